@@ -1,0 +1,124 @@
+// Package knowledge holds articles, libraries, their limits and the rules for changing them. It does no I/O.
+package knowledge
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+	"unicode/utf8"
+)
+
+// Category sorts an article. Only Instructions changes how one is treated.
+type Category string
+
+// The categories.
+const (
+	Subscriptions Category = "subscriptions"
+	CostCenters   Category = "cost_centers"
+	Instructions  Category = "instructions"
+	Architecture  Category = "architecture"
+	SLA           Category = "sla"
+	Custom        Category = "custom"
+)
+
+// Categories lists every category, in the order in which a form offers them.
+var Categories = []Category{Subscriptions, CostCenters, Instructions, Architecture, SLA, Custom}
+
+// MaxTitleChars is the length of the longest title.
+const MaxTitleChars = 120
+
+// Text is the part of an article that people write.
+type Text struct {
+	Title    string
+	Category Category
+	Content  string
+	Active   bool
+	// Reference marks a large table or document that is looked up and never pasted whole.
+	Reference bool
+}
+
+// Article is a stored Text. Articles are shared between requests and never modified.
+type Article struct {
+	Text
+	ID    string
+	Scope Scope
+	// Version is the number of the library's commit that last changed the article.
+	Version int64
+	// UserID is the object id of the last writer.
+	UserID           string
+	Created, Updated time.Time
+	// Chars is the length of Content.
+	Chars int
+	// Hash identifies this version of the article, in any library.
+	Hash string
+}
+
+// Edit holds the fields that a write sets. Nil leaves a field as it is.
+type Edit struct {
+	Title, Category, Content *string
+	Active, Reference        *bool
+}
+
+// NewText applies an edit to the defaults of a new article.
+func NewText(edit Edit) (Text, error) {
+	return Text{Category: Custom, Active: true}.With(edit)
+}
+
+// With returns the text as edited, or the first rule that the result would break.
+func (t Text) With(edit Edit) (Text, error) {
+	if edit.Title != nil {
+		t.Title = strings.TrimSpace(*edit.Title)
+	}
+	if edit.Category != nil {
+		t.Category = Category(strings.ToLower(strings.TrimSpace(*edit.Category)))
+	}
+	if edit.Content != nil {
+		t.Content = *edit.Content
+	}
+	if edit.Active != nil {
+		t.Active = *edit.Active
+	}
+	if edit.Reference != nil {
+		t.Reference = *edit.Reference
+	}
+	return t, t.validate()
+}
+
+func (t Text) validate() error {
+	switch {
+	case t.Title == "":
+		return Errorf(InvalidRequest, "title is missing or blank. Give the article a title of 1 to %d characters.", MaxTitleChars)
+	case Chars(t.Title) > MaxTitleChars:
+		return Errorf(InvalidRequest, "title has %s characters and the limit is %d. Shorten it.", Number(Chars(t.Title)), MaxTitleChars)
+	case strings.ContainsFunc(t.Title, BreaksLine):
+		return Errorf(InvalidRequest, "title has a line break or a control character. Write it on one line.")
+	case !slices.Contains(Categories, t.Category):
+		return Errorf(InvalidRequest, "category %s is unknown. Use one of %v.", Quote(string(t.Category)), Categories)
+	case strings.TrimSpace(t.Content) == "":
+		return Errorf(InvalidRequest, "content is missing or blank. Write what the agent should know.")
+	case !utf8.ValidString(t.Title) || !utf8.ValidString(t.Content):
+		return Errorf(InvalidRequest, "title or content is not valid UTF-8. Send it as UTF-8.")
+	case t.Reference && t.Category == Instructions:
+		return Errorf(InvalidRequest, "A reference article cannot have the category instructions, since the agent does not see it on every turn. Change category or reference.")
+	}
+	return nil
+}
+
+// BreaksLine reports whether r has no place in a one-line text.
+func BreaksLine(r rune) bool {
+	return unicode.IsControl(r) || r == '\u2028' || r == '\u2029'
+}
+
+// Chars counts characters as every limit does: in Unicode code points.
+func Chars(text string) int { return utf8.RuneCountInString(text) }
+
+// Compare gives the order of lists and of the context block: category, title, id.
+func Compare(a, b *Article) int {
+	return cmp.Or(
+		cmp.Compare(a.Category, b.Category),
+		cmp.Compare(strings.ToLower(a.Title), strings.ToLower(b.Title)),
+		cmp.Compare(a.ID, b.ID),
+	)
+}

@@ -1,0 +1,76 @@
+package knowledge
+
+import (
+	"maps"
+	"slices"
+)
+
+// Library is one owner's articles at one commit. It is shared between requests and never modified.
+type Library struct {
+	Owner Owner
+	// Articles are the readable articles, in the order of Compare.
+	Articles []*Article
+	// Damaged holds the ids of the articles that storage has lost or garbled, in order.
+	Damaged []string
+	// Sizes has every article, damaged ones too.
+	Sizes map[string]Size
+	// State differs between any two libraries that differ, so it can key what is derived from one.
+	State string
+}
+
+// Has reports whether the library holds the article, readable or not.
+func (l *Library) Has(id string) bool {
+	_, ok := l.Sizes[id]
+	return ok
+}
+
+// IDs returns the ids of all articles, readable or not, in order.
+func (l *Library) IDs() []string { return slices.Sorted(maps.Keys(l.Sizes)) }
+
+// Find returns the article, or says why it cannot.
+func (l *Library) Find(id string) (*Article, error) {
+	for _, article := range l.Articles {
+		if article.ID == id {
+			return article, nil
+		}
+	}
+	if l.Has(id) {
+		return nil, Errorf(Damaged, "Article %s is damaged in storage. Ask an operator to run `orgkb verify`, or delete the article and write it again.", id)
+	}
+	return nil, NoSuchArticle(id)
+}
+
+// NoSuchArticle is the answer for an id that is unknown, or that the caller may not know of.
+func NoSuchArticle(id string) error {
+	return Errorf(NotFound, "There is no article %s in this library. List the articles to see their ids.", Quote(id))
+}
+
+// Usage measures the library against its limits.
+func (l *Library) Usage() Usage { return usageOf(l.Sizes) }
+
+// Change is what one commit does to a library.
+type Change struct {
+	Put    []Put
+	Delete []string
+}
+
+// Put gives an article a new text. An empty ID creates an article.
+type Put struct {
+	ID string
+	Text
+}
+
+// Precondition lists the versions that a write expects. Nil expects nothing.
+type Precondition []int64
+
+// Check fails unless the article, which must exist, is at an expected version.
+func (p Precondition) Check(library *Library, id string) error {
+	size, ok := library.Sizes[id]
+	if !ok {
+		return NoSuchArticle(id)
+	}
+	if p == nil || slices.Contains(p, size.Version) {
+		return nil
+	}
+	return Errorf(VersionMismatch, "Article %s is now at version %d, which is not the version that you named. Read it again and repeat your change.", id, size.Version)
+}
