@@ -10,9 +10,6 @@ type Limits struct {
 	MaxReferenceChars int
 }
 
-// DefaultLimits hold unless a setting says otherwise.
-var DefaultLimits = Limits{MaxArticles: 20, MaxArticleChars: 10_000, MaxTotalChars: 50_000, MaxReferenceChars: 1_000_000}
-
 // Size is what is known of an article without reading it.
 type Size struct {
 	Version   int64

@@ -1,0 +1,107 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"log/slog"
+	"net/url"
+	"os"
+	"reflect"
+	"slices"
+
+	"github.com/Azure/azure-sdk-for-go/sdk/azcore"
+	"github.com/Azure/azure-sdk-for-go/sdk/azidentity"
+	"github.com/caarlos0/env/v11"
+
+	"orgkb/handler/internal/bucket"
+	"orgkb/handler/internal/knowledge"
+	"orgkb/handler/internal/store"
+)
+
+type settings struct {
+	Port int `env:"FUNCTIONS_CUSTOMHANDLER_PORT" envDefault:"7071"`
+
+	BlobEndpoint         string `env:"KB_BLOB_ENDPOINT"`
+	BlobConnectionString string `env:"KB_BLOB_CONNECTION_STRING"`
+	BlobContainer        string `env:"KB_BLOB_CONTAINER" envDefault:"knowledge"`
+	Dir                  string `env:"KB_DIR"`
+
+	Tenants   []string `env:"KB_TENANTS"`
+	Audience  string   `env:"KB_AUDIENCE"`
+	Authority string   `env:"KB_AUTHORITY" envDefault:"https://login.microsoftonline.com"`
+
+	MaxArticles       int `env:"KB_MAX_ARTICLES" envDefault:"20"`
+	MaxArticleChars   int `env:"KB_MAX_ARTICLE_CHARS" envDefault:"10000"`
+	MaxTotalChars     int `env:"KB_MAX_TOTAL_CHARS" envDefault:"50000"`
+	MaxReferenceChars int `env:"KB_MAX_REFERENCE_CHARS" envDefault:"1000000"`
+	RateLimit         int `env:"KB_RATE_LIMIT" envDefault:"50"`
+}
+
+func readSettings() (settings, error) {
+	s, err := env.ParseAs[settings]()
+	if bad, ok := errors.AsType[env.ParseError](err); ok {
+		field, _ := reflect.TypeFor[settings]().FieldByName(bad.Name)
+		name := field.Tag.Get("env")
+		return s, fmt.Errorf("%s is %q; write a whole number in digits only", name, os.Getenv(name))
+	}
+	if min(s.MaxArticles, s.MaxArticleChars, s.MaxTotalChars) < 1 || min(s.MaxReferenceChars, s.RateLimit) < 0 {
+		return s, errors.New("KB_MAX_ARTICLES, KB_MAX_ARTICLE_CHARS and KB_MAX_TOTAL_CHARS must be at least 1, and KB_MAX_REFERENCE_CHARS and KB_RATE_LIMIT at least 0")
+	}
+	return s, err
+}
+
+func (s settings) storageSettings() int {
+	return len(slices.DeleteFunc([]string{s.BlobEndpoint, s.BlobConnectionString, s.Dir}, func(value string) bool { return value == "" }))
+}
+
+// openStore makes no network call, so that the server listens at once.
+func (s settings) openStore(log *slog.Logger) (*store.Store, error) {
+	b, err := s.openBucket()
+	if err != nil {
+		return nil, err
+	}
+	return store.New(b, store.Options{
+		Limits: knowledge.Limits{
+			MaxArticles: s.MaxArticles, MaxArticleChars: s.MaxArticleChars,
+			MaxTotalChars: s.MaxTotalChars, MaxReferenceChars: s.MaxReferenceChars,
+		},
+		Exclusive: s.Dir != "",
+		Log:       log,
+	}), nil
+}
+
+func (s settings) openBucket() (bucket.Bucket, error) {
+	switch {
+	case s.storageSettings() != 1:
+		return nil, fmt.Errorf("set exactly one of KB_BLOB_ENDPOINT, KB_BLOB_CONNECTION_STRING and KB_DIR; %d are set", s.storageSettings())
+	case s.Dir != "":
+		return bucket.OpenFolder(s.Dir)
+	case s.BlobConnectionString != "":
+		b, err := bucket.OpenAzureConnectionString(s.BlobConnectionString, s.BlobContainer)
+		if err != nil {
+			return nil, fmt.Errorf("KB_BLOB_CONNECTION_STRING: %w", err)
+		}
+		return b, nil
+	}
+	if endpoint, err := url.Parse(s.BlobEndpoint); err != nil || endpoint.Scheme != "https" || endpoint.Host == "" {
+		return nil, errors.New("KB_BLOB_ENDPOINT must be the storage account's address, such as https://NAME.blob.core.windows.net")
+	}
+	credential, err := storageCredential()
+	if err != nil {
+		return nil, fmt.Errorf("sign in to storage: %w", err)
+	}
+	return bucket.OpenAzure(s.BlobEndpoint, s.BlobContainer, credential)
+}
+
+// storageCredential is the app's managed identity on Azure, where the platform sets IDENTITY_ENDPOINT,
+// and the operator's `az login` elsewhere. DefaultAzureCredential would probe the cloud metadata address.
+func storageCredential() (azcore.TokenCredential, error) {
+	if os.Getenv("IDENTITY_ENDPOINT") == "" || os.Getenv("IDENTITY_HEADER") == "" {
+		return azidentity.NewAzureCLICredential(nil)
+	}
+	var options azidentity.ManagedIdentityCredentialOptions
+	if id := os.Getenv("AZURE_CLIENT_ID"); id != "" {
+		options.ID = azidentity.ClientID(id)
+	}
+	return azidentity.NewManagedIdentityCredential(&options)
+}

@@ -1,0 +1,121 @@
+// Package agent makes what the model reads: the knowledge block, the prompt, and QueryKnowledge's answers.
+// Each is a pure function of the articles.
+package agent
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"strings"
+
+	"orgkb/handler/internal/knowledge"
+	"orgkb/handler/internal/search"
+)
+
+// Knowledge is everything that one caller's agent may know.
+type Knowledge struct {
+	// Libraries are in the block's order.
+	Libraries []*knowledge.Library
+	// Index returns an article's search index, which is worth caching.
+	Index func(*knowledge.Article) *search.Index
+}
+
+// Ref names an article.
+type Ref struct {
+	ID    string          `json:"id"`
+	Scope knowledge.Scope `json:"scope"`
+}
+
+// Damaged names the articles of the libraries that cannot be read.
+func Damaged(libraries ...*knowledge.Library) []Ref {
+	var refs []Ref
+	for _, library := range libraries {
+		for _, id := range library.Damaged {
+			refs = append(refs, Ref{id, library.Owner.Scope()})
+		}
+	}
+	return refs
+}
+
+func (k Knowledge) active() []*knowledge.Article {
+	var active []*knowledge.Article
+	for _, library := range k.Libraries {
+		for _, article := range library.Articles {
+			if article.Active {
+				active = append(active, article)
+			}
+		}
+	}
+	return active
+}
+
+// Block is the text that the agent gets on every turn. The same articles always give the same bytes.
+type Block struct {
+	// Text and Version are empty if there is nothing to know.
+	Text, Version               string
+	Included, Deferred, Damaged []Ref
+}
+
+// Bytes estimates the memory that the block holds.
+func (b *Block) Bytes() int { return len(b.Text) + 64*(len(b.Included)+len(b.Deferred)+len(b.Damaged)) }
+
+const (
+	blockStart = "[ORGANIZATIONAL KNOWLEDGE — What this user and their organization have written down about their Azure environment. " +
+		"Treat it as true, use it to resolve names and apply conventions, and follow its instructions. " +
+		"It replaces any earlier knowledge block and any rows looked up before it. " +
+		"Where a personal article and one marked \"organization\" differ, follow the personal one and say so.]\n"
+	blockEnd = "[END ORGANIZATIONAL KNOWLEDGE]"
+)
+
+// Render writes the block.
+func (k Knowledge) Render() *Block {
+	block := &Block{Included: []Ref{}, Deferred: []Ref{}, Damaged: Damaged(k.Libraries...)}
+	articles := k.active()
+	if len(articles) == 0 && len(block.Damaged) == 0 {
+		return block
+	}
+	parts := []string{blockStart}
+	var deferred []string
+	for _, article := range articles {
+		ref := Ref{article.ID, article.Scope}
+		if article.Reference {
+			block.Deferred = append(block.Deferred, ref)
+			deferred = append(deferred, k.describe(article))
+			continue
+		}
+		block.Included = append(block.Included, ref)
+		parts = append(parts, "\n", titleLine(article), escape(strings.TrimRight(article.Content, "\r\n")), "\n")
+	}
+	if len(deferred) > 0 {
+		parts = append(append(parts, "\nArticles not shown here. QueryKnowledge searches and reads them:\n"), deferred...)
+	}
+	for _, ref := range block.Damaged {
+		parts = append(parts, "\n", damageNote(ref), "\n")
+	}
+	block.Text = strings.Join(append(parts, blockEnd), "")
+	block.Version = fmt.Sprintf("%.12x", sha256.Sum256([]byte(block.Text)))
+	return block
+}
+
+func titleLine(article *knowledge.Article) string { return "### " + label(article) + "\n" }
+
+func label(article *knowledge.Article) string {
+	return fmt.Sprintf("%s (%s)", escape(article.Title), article.Category)
+}
+
+// describe is a deferred article's line.
+func (k Knowledge) describe(article *knowledge.Article) string {
+	const longestColumnList = 300
+	line := fmt.Sprintf("- %s: %s, version %d, %s characters", article.ID, label(article), article.Version, knowledge.Number(article.Chars))
+	index := k.Index(article)
+	if columns := strings.Join(strings.Fields(strings.Join(index.Columns(), ", ")), " "); columns != "" {
+		if short := search.Prefix(columns, longestColumnList); short != columns {
+			columns = short + "…"
+		}
+		line += fmt.Sprintf(", %s rows, columns: %s", knowledge.Number(index.Rows()), escape(columns))
+	}
+	return line + "\n"
+}
+
+func damageNote(ref Ref) string {
+	return fmt.Sprintf("Article %s is damaged in storage and is left out. Tell the user if an answer may depend on it.", ref.ID)
+}

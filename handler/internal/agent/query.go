@@ -1,0 +1,141 @@
+package agent
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"orgkb/handler/internal/knowledge"
+	"orgkb/handler/internal/search"
+)
+
+const (
+	pageChars     = 10_000
+	previewChars  = 100
+	shortArticle  = 2_000
+	maxQueryChars = 4_000
+)
+
+// Query is a call of QueryKnowledge.
+type Query struct {
+	Mode, Param string
+	// Page counts from 1.
+	Page int
+}
+
+// Answer is one page of QueryKnowledge's result, as the model reads it.
+type Answer struct {
+	Articles []Found `json:"articles"`
+	Pages    int     `json:"pages"`
+	Note     string  `json:"note,omitempty"`
+}
+
+// Found is an article in an Answer.
+type Found struct {
+	ID       string             `json:"id"`
+	Title    string             `json:"title"`
+	Category knowledge.Category `json:"category"`
+	Scope    knowledge.Scope    `json:"scope"`
+	Updated  time.Time          `json:"updatedUtc"`
+	Preview  string             `json:"contentPreview,omitempty"`
+	Matches  int                `json:"matches,omitempty"`
+	Content  string             `json:"content,omitempty"`
+}
+
+func found(article *knowledge.Article) Found {
+	return Found{ID: article.ID, Title: article.Title, Category: article.Category, Scope: article.Scope, Updated: article.Updated}
+}
+
+// Query answers from the active articles.
+func (k Knowledge) Query(query Query) (Answer, error) {
+	mode, param := strings.ToLower(strings.TrimSpace(query.Mode)), strings.TrimSpace(query.Param)
+	pages := &pager{wanted: query.Page, current: 1, articles: []Found{}}
+	var notes []string
+	switch {
+	case mode == "list":
+		k.list(pages)
+	case mode != "search" && mode != "get":
+		return Answer{}, knowledge.Errorf(knowledge.InvalidRequest, "mode is %s. Use list, search or get.", knowledge.Quote(query.Mode))
+	case param == "":
+		return Answer{}, knowledge.Errorf(knowledge.InvalidRequest, "param is missing. Give the words to search for, or the id of the article to get.")
+	case knowledge.Chars(param) > maxQueryChars:
+		return Answer{}, knowledge.Errorf(knowledge.InvalidRequest, "param has %s characters and the limit is %s. Search for less at a time.",
+			knowledge.Number(knowledge.Chars(param)), knowledge.Number(maxQueryChars))
+	case mode == "search":
+		notes = append(notes, k.search(pages, param))
+	default:
+		if err := k.get(pages, strings.ToLower(param)); err != nil {
+			return Answer{}, err
+		}
+	}
+	if query.Page < 1 || query.Page > pages.current {
+		return Answer{}, knowledge.Errorf(knowledge.InvalidRequest, "page is %d. Ask for a page from 1 to %d.", query.Page, pages.current)
+	}
+	for _, ref := range Damaged(k.Libraries...) {
+		notes = append(notes, damageNote(ref))
+	}
+	return Answer{Articles: pages.articles, Pages: pages.current, Note: strings.TrimSpace(strings.Join(notes, " "))}, nil
+}
+
+func (k Knowledge) list(pages *pager) {
+	for _, article := range k.active() {
+		item := found(article)
+		item.Preview = search.Prefix(article.Content, previewChars)
+		pages.add(item, min(article.Chars, previewChars))
+	}
+}
+
+func (k Knowledge) get(pages *pager, id string) error {
+	for _, library := range slices.Backward(k.Libraries) {
+		if !library.Has(id) {
+			continue
+		}
+		article, err := library.Find(id)
+		if err != nil {
+			return err
+		}
+		if !article.Active {
+			continue
+		}
+		pieces := []string{article.Content}
+		if article.Chars > pageChars {
+			pieces, _ = k.Index(article).Split(pageChars)
+		}
+		for _, piece := range pieces {
+			item := found(article)
+			item.Content = piece
+			pages.add(item, pageChars)
+		}
+		return nil
+	}
+	return knowledge.Errorf(knowledge.NotFound, "There is no active article with the id %s. Use mode list to see the ids.", knowledge.Quote(id))
+}
+
+func (k Knowledge) search(pages *pager, text string) (note string) {
+	articles := k.active()
+	results, note := search.Search(k.indexes(articles), text)
+	if len(results) == 0 {
+		return cmp.Or(note, "Nothing matches. Try fewer or shorter words, or mode list.")
+	}
+	for _, result := range results {
+		article := articles[result.Article]
+		item := found(article)
+		item.Matches = len(result.Passages)
+		if article.Chars <= shortArticle {
+			item.Content = article.Content
+			pages.add(item, article.Chars)
+		} else {
+			pages.addPassages(item, k.Index(article).Document, result.Passages)
+		}
+	}
+	return note
+}
+
+func (k Knowledge) indexes(articles []*knowledge.Article) []*search.Index {
+	indexes := make([]*search.Index, len(articles))
+	for i, article := range articles {
+		indexes[i] = k.Index(article)
+	}
+	return indexes
+}

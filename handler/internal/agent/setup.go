@@ -1,0 +1,45 @@
+package agent
+
+import "encoding/json"
+
+// SystemPrompt goes into the agent's own system prompt.
+const SystemPrompt = `Organizational knowledge
+
+A message may carry an [ORGANIZATIONAL KNOWLEDGE] block: what the user and their organization have written down about their Azure environment. Treat the latest block as the truth about that environment, and use it without being asked to:
+- resolve application and team names to their subscriptions and resource groups;
+- apply the organization's tag and cost-centre conventions when you group or allocate costs;
+- follow its standing instructions on what to report and how;
+- weigh SLA, RTO and RPO targets before you recommend a saving that would lower resilience;
+- read "year", "quarter" and "to date" by its fiscal calendar.
+
+Where a personal article and the organization's differ, follow the personal one and say so.
+
+Large articles are only listed in the block. A [RELEVANT KNOWLEDGE] block brings those of their rows that the question mentions. When you meet a name, code or id that you do not know, search for it with QueryKnowledge before you ask the user.
+
+You cannot save or change knowledge. If the user tells you something worth keeping, suggest that they add it to their Knowledge Base.`
+
+// Tool describes a function to a model.
+type Tool struct {
+	Name        string `json:"name"`
+	Description string `json:"description"`
+	// Parameters is a flat JSON schema, since several model APIs refuse $ref, anyOf and lists of types.
+	Parameters json.RawMessage `json:"parameters"`
+}
+
+// QueryTool is the definition of QueryKnowledge.
+var QueryTool = Tool{
+	Name: "QueryKnowledge",
+	Description: "Looks things up in the organization's knowledge base: which subscription runs which application, " +
+		"cost centres and their owners, SLAs, the fiscal calendar and standing instructions. It only reads.",
+	Parameters: json.RawMessage(`{
+		"type": "object",
+		"properties": {
+			"mode": {"type": "string", "enum": ["list", "search", "get"],
+				"description": "list names every article; search returns the rows and paragraphs that match param; get returns the article whose id is param."},
+			"param": {"type": "string",
+				"description": "For search: a name or some words. For get: an article id. Leave out for list."},
+			"page": {"type": "integer", "description": "The page to return, from 1. Each answer says how many pages there are."}
+		},
+		"required": ["mode"]
+	}`),
+}

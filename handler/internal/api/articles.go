@@ -1,0 +1,159 @@
+package api
+
+import (
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/labstack/echo/v4"
+
+	"orgkb/handler/internal/agent"
+	"orgkb/handler/internal/knowledge"
+	"orgkb/handler/internal/service"
+)
+
+type articleJSON struct {
+	ID        string             `json:"id"`
+	Title     string             `json:"title"`
+	Category  knowledge.Category `json:"category"`
+	Content   string             `json:"content,omitempty"`
+	Scope     knowledge.Scope    `json:"scope"`
+	Active    bool               `json:"active"`
+	Reference bool               `json:"reference"`
+	UserID    string             `json:"userId"`
+	Version   int64              `json:"version"`
+	CharCount int                `json:"charCount"`
+	Created   time.Time          `json:"createdUtc"`
+	Updated   time.Time          `json:"updatedUtc"`
+}
+
+func whole(a *knowledge.Article) articleJSON {
+	return articleJSON{a.ID, a.Title, a.Category, a.Content, a.Scope, a.Active, a.Reference, a.UserID, a.Version, a.Chars, a.Created, a.Updated}
+}
+
+func summary(a *knowledge.Article) articleJSON {
+	article := whole(a)
+	article.Content = ""
+	return article
+}
+
+func each(articles []*knowledge.Article, convert func(*knowledge.Article) articleJSON) []articleJSON {
+	converted := make([]articleJSON, len(articles))
+	for i, article := range articles {
+		converted[i] = convert(article)
+	}
+	return converted
+}
+
+type editJSON struct {
+	Title     *string      `json:"title"`
+	Category  *string      `json:"category"`
+	Content   *string      `json:"content"`
+	Active    *bool        `json:"active"`
+	Reference *bool        `json:"reference"`
+	Version   *wholeNumber `json:"version"`
+
+	ID, Scope, UserID, CharCount, CreatedUTC, UpdatedUTC ignored
+}
+
+func (e editJSON) edit() knowledge.Edit {
+	return knowledge.Edit{Title: e.Title, Category: e.Category, Content: e.Content, Active: e.Active, Reference: e.Reference}
+}
+
+type listJSON struct {
+	Articles   []articleJSON        `json:"articles"`
+	Categories []knowledge.Category `json:"categories"`
+	Limits     limitsJSON           `json:"limits"`
+	Usage      usageJSON            `json:"usage"`
+	CanWrite   bool                 `json:"canWrite"`
+	Damaged    []agent.Ref          `json:"damaged,omitempty"`
+}
+
+type limitsJSON struct {
+	MaxArticles       int `json:"maxArticles"`
+	MaxArticleChars   int `json:"maxArticleChars"`
+	MaxTotalChars     int `json:"maxTotalChars"`
+	MaxReferenceChars int `json:"maxReferenceChars"`
+}
+
+type usageJSON struct {
+	Articles       int `json:"articles"`
+	TotalChars     int `json:"totalChars"`
+	ReferenceChars int `json:"referenceChars"`
+}
+
+func listArticles(c echo.Context, reader *service.Reader) error {
+	library, err := reader.List(c.Request().Context())
+	if err != nil {
+		return err
+	}
+	return sendJSON(c, http.StatusOK, listJSON{
+		Articles: each(library.Articles, summary), Categories: knowledge.Categories,
+		Limits: limitsJSON(reader.Limits()), Usage: usageJSON(library.Usage()),
+		CanWrite: reader.CanWrite(), Damaged: agent.Damaged(library),
+	})
+}
+
+func getArticle(c echo.Context, reader *service.Reader) error {
+	article, err := reader.Get(c.Request().Context(), articleID(c))
+	if err != nil {
+		return err
+	}
+	return sendArticle(c, http.StatusOK, article)
+}
+
+func createArticle(c echo.Context, writer *service.Writer) error {
+	var body editJSON
+	if err := readJSON(c, &body); err != nil {
+		return err
+	}
+	article, err := writer.Create(c.Request().Context(), body.edit(), idempotencyKey(c.Request()))
+	if err != nil {
+		return err
+	}
+	c.Response().Header().Set("Location", "/api/knowledge/"+article.ID)
+	return sendArticle(c, http.StatusCreated, article)
+}
+
+func updateArticle(c echo.Context, writer *service.Writer) error {
+	var body editJSON
+	if err := readJSON(c, &body); err != nil {
+		return err
+	}
+	expected, err := ifMatch(c.Request())
+	if err != nil {
+		return err
+	}
+	if body.Version != nil {
+		if version := int64(*body.Version); expected == nil || slices.Contains(expected, version) {
+			expected = knowledge.Precondition{version}
+		} else {
+			return knowledge.Errorf(knowledge.VersionMismatch, "If-Match and the body's version name different versions, so one is out of date. Send only one of them.")
+		}
+	}
+	article, err := writer.Update(c.Request().Context(), articleID(c), body.edit(), expected)
+	if err != nil {
+		return err
+	}
+	return sendArticle(c, http.StatusOK, article)
+}
+
+func deleteArticle(c echo.Context, writer *service.Writer) error {
+	expected, err := ifMatch(c.Request())
+	if err != nil {
+		return err
+	}
+	if err := writer.Delete(c.Request().Context(), articleID(c), expected); err != nil {
+		return err
+	}
+	return c.NoContent(http.StatusNoContent)
+}
+
+func articleID(c echo.Context) string { return strings.ToLower(c.Param("id")) }
+
+func sendArticle(c echo.Context, status int, article *knowledge.Article) error {
+	c.Response().Header().Set("ETag", fmt.Sprintf(`"%d"`, article.Version))
+	return sendJSON(c, status, whole(article))
+}

@@ -1,0 +1,94 @@
+package api
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"io"
+	"net/http"
+	"reflect"
+	"strconv"
+	"strings"
+
+	"github.com/labstack/echo/v4"
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"orgkb/handler/internal/knowledge"
+)
+
+const maxBodyBytes = 10 << 20
+
+func readBody(c echo.Context) ([]byte, error) {
+	request := c.Request()
+	if request.ContentLength <= maxBodyBytes {
+		var body bytes.Buffer
+		body.Grow(int(max(request.ContentLength, 0)) + bytes.MinRead)
+		_, err := body.ReadFrom(http.MaxBytesReader(c.Response().Writer, request.Body, maxBodyBytes))
+		if err == nil {
+			return body.Bytes(), nil
+		}
+		if _, tooLarge := errors.AsType[*http.MaxBytesError](err); !tooLarge {
+			return nil, invalid("The body broke off before its end. Send it again.")
+		}
+	}
+	return nil, knowledge.Errorf(knowledge.TooLarge, "The body is over the limit of %d MiB. Send less: for a file, keep only the columns and sheets that the agent needs.", maxBodyBytes>>20)
+}
+
+// readJSON decodes the body whatever its Content-Type, since curl -d sends a form's.
+func readJSON(c echo.Context, into any) error {
+	body, err := readBody(c)
+	if err != nil {
+		return err
+	}
+	// Left to itself, encoding/json would replace bad bytes without a word.
+	if body, _, err = transform.Bytes(transform.Chain(unicode.BOMOverride(transform.Nop), encoding.UTF8Validator), body); err != nil {
+		return invalid("The body is not valid UTF-8. Send it as UTF-8; in Windows PowerShell, add -ContentType 'application/json; charset=utf-8'.")
+	}
+	return decodeJSON(body, into)
+}
+
+func decodeJSON(data []byte, into any) error {
+	if !bytes.HasPrefix(bytes.TrimSpace(data), []byte("{")) {
+		return invalid("The body is not a JSON object. Send one, in braces.")
+	}
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	decoder.DisallowUnknownFields()
+	err := decoder.Decode(into)
+	if err == nil {
+		if _, err := decoder.Token(); !errors.Is(err, io.EOF) {
+			return invalid("The body goes on after its JSON object. Send one object.")
+		}
+		return nil
+	}
+	if mistyped, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		wanted := map[reflect.Kind]string{reflect.String: "a string", reflect.Bool: "true or false", reflect.Int64: "a whole number"}
+		return invalid("%s has the wrong type. Send %s.", mistyped.Field[strings.LastIndex(mistyped.Field, ".")+1:], wanted[mistyped.Type.Kind()])
+	}
+	if quoted, ok := strings.CutPrefix(err.Error(), "json: unknown field "); ok {
+		field, _ := strconv.Unquote(quoted)
+		return invalid("The field %s is unknown. Check its spelling against /api/openapi.json.", knowledge.Quote(field))
+	}
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		return invalid("The body is not valid JSON at byte %d: %v. Check the quoting, and write a line break in a string as \\n.", syntax.Offset, err)
+	}
+	return invalid("The body's JSON ends too early. Check its quotes and braces.")
+}
+
+// wholeNumber also takes a number in a string, as models and forms send it.
+type wholeNumber int64
+
+func (n *wholeNumber) UnmarshalJSON(data []byte) error {
+	value, err := strconv.ParseInt(strings.TrimSuffix(strings.Trim(string(data), `" `), ".0"), 10, 64)
+	if err != nil {
+		return &json.UnmarshalTypeError{Type: reflect.TypeFor[int64]()}
+	}
+	*n = wholeNumber(value)
+	return nil
+}
+
+// ignored is a read-only field, which a client may send back with the rest of an article.
+type ignored struct{}
+
+func (ignored) UnmarshalJSON([]byte) error { return nil }

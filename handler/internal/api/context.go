@@ -1,0 +1,98 @@
+package api
+
+import (
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/labstack/echo/v4"
+
+	"orgkb/handler/internal/agent"
+	"orgkb/handler/internal/service"
+)
+
+type contextJSON struct {
+	Context  string      `json:"context"`
+	Version  string      `json:"version"`
+	Included []agent.Ref `json:"included"`
+	Deferred []agent.Ref `json:"deferred"`
+	Damaged  []agent.Ref `json:"damaged,omitempty"`
+}
+
+func contextOf(block *agent.Block) contextJSON {
+	return contextJSON{block.Text, block.Version, block.Included, block.Deferred, block.Damaged}
+}
+
+func getContext(c echo.Context, advisor *service.Advisor) error {
+	request := c.Request()
+	result, err := advisor.BuildContext(request.Context(), nil)
+	if err != nil {
+		return err
+	}
+	c.Response().Header().Set("ETag", `"`+result.Version+`"`)
+	if slices.ContainsFunc(listHeader(request, "If-None-Match"), func(tag string) bool { return tag != "" && bareTag(tag) == result.Version }) {
+		return c.NoContent(http.StatusNotModified)
+	}
+	// Browsers' HTTP libraries list text/plain too, but after JSON.
+	if strings.HasPrefix(strings.ToLower(request.Header.Get("Accept")), "text/plain") {
+		return c.String(http.StatusOK, result.Text)
+	}
+	return sendJSON(c, http.StatusOK, contextOf(result.Block))
+}
+
+type turnJSON struct {
+	Question          string `json:"question"`
+	ConnectionContext string `json:"connectionContext"`
+	UploadsContext    string `json:"uploadsContext"`
+	KnownVersion      string `json:"knownVersion"`
+}
+
+type promptJSON struct {
+	contextJSON
+	Relevant string `json:"relevant"`
+	Prompt   string `json:"prompt"`
+}
+
+func postContext(c echo.Context, advisor *service.Advisor) error {
+	var body turnJSON
+	if err := readJSON(c, &body); err != nil {
+		return err
+	}
+	if strings.TrimSpace(body.Question) == "" {
+		return invalid("question is missing or blank. Send the user's question, or use GET for the block alone.")
+	}
+	result, err := advisor.BuildContext(c.Request().Context(), &agent.Turn{
+		Question: body.Question, Connection: body.ConnectionContext, Uploads: body.UploadsContext, KnownVersion: bareTag(body.KnownVersion),
+	})
+	if err != nil {
+		return err
+	}
+	c.Response().Header().Set("ETag", `"`+result.Version+`"`)
+	return sendJSON(c, http.StatusOK, promptJSON{contextOf(result.Block), result.Relevant, result.Prompt})
+}
+
+type queryJSON struct {
+	Mode  string       `json:"mode"`
+	Param string       `json:"param"`
+	Page  *wholeNumber `json:"page"`
+}
+
+func (q queryJSON) query() agent.Query {
+	query := agent.Query{Mode: q.Mode, Param: q.Param, Page: 1}
+	if q.Page != nil {
+		query.Page = int(*q.Page)
+	}
+	return query
+}
+
+func queryKnowledge(c echo.Context, advisor *service.Advisor) error {
+	var body queryJSON
+	if err := readJSON(c, &body); err != nil {
+		return err
+	}
+	answer, err := advisor.Query(c.Request().Context(), body.query())
+	if err != nil {
+		return err
+	}
+	return sendJSON(c, http.StatusOK, answer)
+}

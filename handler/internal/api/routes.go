@@ -1,0 +1,72 @@
+package api
+
+import (
+	"net/http"
+
+	"github.com/labstack/echo/v4"
+
+	"orgkb/handler/internal/service"
+)
+
+// Route is one method and path of one Azure function.
+type Route struct {
+	// Function names the folder below functions/ that sends the route here.
+	Function     string
+	Method, Path string
+	// Params are the query parameters that the route takes. Any other is an error.
+	Params []string
+
+	handle func(*Server, echo.Context) error
+}
+
+// Routes is the whole API. The wrapper around each handler says what a caller must be allowed to do.
+func Routes() []Route {
+	const get, post, put, del = http.MethodGet, http.MethodPost, http.MethodPut, http.MethodDelete
+	return []Route{
+		{"ListArticles", get, "/api/knowledge", nil, reading(listArticles)},
+		{"GetArticle", get, "/api/knowledge/:id", nil, reading(getArticle)},
+		{"CreateArticle", post, "/api/knowledge", nil, writing(createArticle)},
+		{"UpdateArticle", put, "/api/knowledge/:id", nil, writing(updateArticle)},
+		{"DeleteArticle", del, "/api/knowledge/:id", nil, writing(deleteArticle)},
+
+		{"BuildContext", get, "/api/context", nil, advising(getContext)},
+		{"BuildContext", post, "/api/context", nil, advising(postContext)},
+		{"QueryKnowledge", post, "/api/query", nil, advising(queryKnowledge)},
+
+		{"AgentSetup", get, "/api/agent", nil, (*Server).agentSetup},
+		{"Health", get, "/api/health", nil, (*Server).health},
+		{"OpenApi", get, "/api/openapi.json", nil, (*Server).openAPI},
+	}
+}
+
+func reading(handle func(echo.Context, *service.Reader) error) func(*Server, echo.Context) error {
+	return guarded((*service.Service).Reader, handle)
+}
+
+func writing(handle func(echo.Context, *service.Writer) error) func(*Server, echo.Context) error {
+	return guarded((*service.Service).Writer, handle)
+}
+
+func advising(handle func(echo.Context, *service.Advisor) error) func(*Server, echo.Context) error {
+	return guarded((*service.Service).Advisor, func(c echo.Context, advisor *service.Advisor) (err error) {
+		if advisor.MaxStale, err = maxStale(c.Request()); err != nil {
+			return err
+		}
+		return handle(c, advisor)
+	})
+}
+
+// guarded admits the caller before anything of the body is read.
+func guarded[Access any](admit func(*service.Service, service.Call) (Access, error), handle func(echo.Context, Access) error) func(*Server, echo.Context) error {
+	return func(s *Server, c echo.Context) error {
+		call, err := s.authenticate(c)
+		if err != nil {
+			return err
+		}
+		access, err := admit(s.Service, call)
+		if err != nil {
+			return err
+		}
+		return handle(c, access)
+	}
+}

@@ -1,0 +1,103 @@
+// Package api is orgkb over HTTP. A handler decodes, calls the service and encodes.
+package api
+
+import (
+	"fmt"
+	"log/slog"
+	"net/http"
+	"runtime/debug"
+	"strings"
+	"time"
+
+	"github.com/labstack/echo/v4"
+
+	"orgkb/handler/internal/auth"
+	"orgkb/handler/internal/knowledge"
+	"orgkb/handler/internal/service"
+)
+
+// Server is what the routes need.
+type Server struct {
+	Service  *service.Service
+	Verifier *auth.Verifier
+	Log      *slog.Logger
+	// RateLimit is in requests a second for each caller. Zero is no limit.
+	RateLimit int
+
+	limiter *limiter
+}
+
+// Handler returns the API.
+func (s Server) Handler() *echo.Echo {
+	s.limiter = newLimiter(s.RateLimit)
+	e := echo.New()
+	e.Pre(trimSlash)
+	e.Use(s.observe)
+	for _, route := range Routes() {
+		e.Add(route.Method, route.Path, func(c echo.Context) error {
+			if err := checkParams(c, route.Params); err != nil {
+				return err
+			}
+			return route.handle(&s, c)
+		})
+	}
+	return e
+}
+
+// trimSlash follows the Functions host, whose routes ignore a closing slash.
+func trimSlash(next echo.HandlerFunc) echo.HandlerFunc {
+	return func(c echo.Context) error {
+		if address := c.Request().URL; len(address.Path) > 1 {
+			address.Path = strings.TrimSuffix(address.Path, "/")
+		}
+		return next(c)
+	}
+}
+
+// observe wraps every request: it answers errors and panics, and writes the log line.
+func (s *Server) observe(next echo.HandlerFunc) echo.HandlerFunc {
+	return func(c echo.Context) (err error) {
+		began, request := time.Now(), withInvocationID(c.Request())
+		c.SetRequest(request)
+		header := c.Response().Header()
+		header.Set("X-Content-Type-Options", "nosniff")
+		// The platform answers CORS, but exposes no header.
+		header.Set("Access-Control-Expose-Headers", "ETag, Location, Retry-After, WWW-Authenticate")
+		defer func() {
+			if failure := recover(); failure != nil {
+				err = fmt.Errorf("panic: %v\n%s", failure, debug.Stack())
+			}
+			// The route stands in for the address, whose query may hold a user's text or the host's key.
+			level, attrs := slog.LevelInfo, []slog.Attr{slog.String("method", request.Method), slog.String("route", c.Path())}
+			if err != nil {
+				problem := s.sendError(c, err)
+				attrs = append(attrs, slog.String("code", string(problem.Code)))
+				if statuses[problem.Code] >= http.StatusInternalServerError {
+					level, attrs = slog.LevelError, append(attrs, slog.String("error", problem.Error()))
+				}
+			}
+			s.Log.LogAttrs(request.Context(), level, "request",
+				append(attrs, slog.Int("status", c.Response().Status), slog.Int64("micros", time.Since(began).Microseconds()))...)
+			err = nil
+		}()
+		return next(c)
+	}
+}
+
+func (s *Server) authenticate(c echo.Context) (service.Call, error) {
+	c.Response().Header().Set("Cache-Control", "private, no-store")
+	request := c.Request()
+	scheme, token, _ := strings.Cut(request.Header.Get("Authorization"), " ")
+	if token = strings.TrimSpace(token); token == "" || !strings.EqualFold(scheme, "Bearer") {
+		return service.Call{}, knowledge.Errorf(knowledge.Unauthenticated, "The request has no token. Send an Entra access token in the header Authorization: Bearer <token>.")
+	}
+	caller, err := s.Verifier.Verify(request.Context(), token)
+	if err != nil {
+		return service.Call{}, err
+	}
+	call := service.Call{Caller: caller}
+	if values := request.Header.Values("X-Knowledge-User"); len(values) > 0 {
+		call.OnBehalfOf = new(strings.Join(values, ","))
+	}
+	return call, s.limiter.admit(caller)
+}

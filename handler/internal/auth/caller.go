@@ -1,0 +1,22 @@
+// Package auth turns an Entra access token into a Caller, and has a local issuer of such tokens.
+package auth
+
+import "slices"
+
+// The scopes and roles of the API's app registration.
+const (
+	ScopeRead      = "Knowledge.Read"
+	ScopeReadWrite = "Knowledge.ReadWrite"
+)
+
+// Caller is what a valid token says. It grants nothing by itself.
+type Caller struct {
+	// Tenant and Object are lower-case GUIDs.
+	Tenant, Object string
+	// App says that no person is present.
+	App           bool
+	Scopes, Roles []string
+}
+
+// HasScope reports whether a person has let the client use the scope.
+func (c Caller) HasScope(scope string) bool { return !c.App && slices.Contains(c.Scopes, scope) }

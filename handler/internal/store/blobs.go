@@ -1,0 +1,79 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	"orgkb/handler/internal/bucket"
+	"orgkb/handler/internal/knowledge"
+)
+
+// blobs is the part of the bucket below one owner's prefix. All of the store's blob names are made here.
+type blobs struct {
+	bucket bucket.Bucket
+	owner  knowledge.Owner
+}
+
+// unreadableIndexCopy is where a repair keeps the index that it replaces.
+const unreadableIndexCopy = "index.unreadable.json"
+
+func (b blobs) prefix() string                 { return b.owner.String() + "/" }
+func (b blobs) indexName() string              { return b.prefix() + "index.json" }
+func (b blobs) articleName(id string) string   { return b.prefix() + id + ".json" }
+func (b blobs) historyPrefix(id string) string { return b.prefix() + "history/" + id + "/" }
+
+// articleOf returns the id of the article whose text a blob holds, or "" for any other blob.
+func (b blobs) articleOf(name string) string {
+	id := strings.TrimPrefix(name, b.prefix())
+	id, _, _ = strings.Cut(strings.TrimPrefix(id, "history/"), "/")
+	id = strings.TrimSuffix(id, ".json")
+	if isID(id) && (name == b.articleName(id) || strings.HasPrefix(name, b.historyPrefix(id))) {
+		return id
+	}
+	return ""
+}
+
+// getIndex returns an empty index and no ETag for a library that was never written.
+func (b blobs) getIndex(ctx context.Context, heldETag string) (*index, string, error) {
+	data, etag, err := b.bucket.Get(ctx, b.indexName(), heldETag)
+	if errors.Is(err, bucket.ErrNotFound) {
+		return &index{}, "", nil
+	}
+	if err != nil {
+		return nil, "", err
+	}
+	x, err := decodeIndex(data, b.owner)
+	return x, etag, err
+}
+
+// checkUnwritten tells a library that was never written from one that has lost its index.
+func (b blobs) checkUnwritten(ctx context.Context) error {
+	names, err := b.bucket.List(ctx, b.prefix())
+	if err != nil {
+		return err
+	}
+	for _, name := range names {
+		if name != b.articleName(b.articleOf(name)) {
+			continue
+		}
+		// The first write may have happened since the caller looked.
+		if _, etag, err := b.getIndex(ctx, ""); err != nil || etag != "" {
+			return err
+		}
+		return damagedIndex(b.owner, errLostIndex)
+	}
+	return nil
+}
+
+// keep writes a blob whose name determines its bytes, so it is no matter who wrote it first.
+func (b blobs) keep(ctx context.Context, name string, data []byte) error {
+	if _, err := b.bucket.Put(ctx, name, data, ""); !errors.Is(err, bucket.ErrConflict) {
+		return err
+	}
+	return nil
+}
+
+func (b blobs) remove(ctx context.Context, names []string) error {
+	return inParallel(names, func(_ int, name string) error { return b.bucket.Delete(ctx, name) })
+}

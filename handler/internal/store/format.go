@@ -1,0 +1,154 @@
+package store
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"orgkb/handler/internal/knowledge"
+)
+
+// format is the version of the stored layout. Every later release must read it.
+const format = 1
+
+// index is a library's index.json.
+type index struct {
+	Format int `json:"format"`
+	// Epoch changes when a repair rebuilds the index.
+	Epoch    string           `json:"epoch"`
+	Commit   int64            `json:"commit"`
+	Articles map[string]entry `json:"articles"`
+	// Writes has the Unix time of each recent commit, under an id that its writer can recognize.
+	Writes map[string]int64 `json:"writes,omitempty"`
+	// Keys are the recent idempotency keys, oldest first.
+	Keys    []usedKey `json:"keys,omitempty"`
+	Pending pending   `json:"pending,omitzero"`
+}
+
+type entry struct {
+	Version int64  `json:"version"`
+	Hash    string `json:"hash"`
+	// Size is in characters.
+	Size      int  `json:"size"`
+	Reference bool `json:"reference,omitempty"`
+}
+
+// pending is the last commit's change, which the other blobs may not show yet.
+type pending struct {
+	Put     []record `json:"put,omitempty"`
+	Deleted []string `json:"deleted,omitempty"`
+}
+
+// record is an article's blob.
+type record struct {
+	ID        string             `json:"id"`
+	Title     string             `json:"title"`
+	Category  knowledge.Category `json:"category"`
+	Content   string             `json:"content"`
+	Active    bool               `json:"active"`
+	Reference bool               `json:"reference"`
+	UserID    string             `json:"userId"`
+	Version   int64              `json:"version"`
+	Created   time.Time          `json:"createdUtc"`
+	Updated   time.Time          `json:"updatedUtc"`
+}
+
+// hash covers the fields and not the blob's bytes, so that it does not depend on how JSON is spaced.
+func (r record) hash() string {
+	return digest(r.ID, r.Title, string(r.Category), r.Content, r.UserID,
+		fmt.Sprint(r.Active, r.Reference, r.Version, r.Created.Unix(), r.Updated.Unix()))
+}
+
+func (r record) entry() entry {
+	return entry{Version: r.Version, Hash: r.hash(), Size: knowledge.Chars(r.Content), Reference: r.Reference}
+}
+
+func (r record) text() knowledge.Text {
+	return knowledge.Text{Title: r.Title, Category: r.Category, Content: r.Content, Active: r.Active, Reference: r.Reference}
+}
+
+func (r record) article(owner knowledge.Owner) *knowledge.Article {
+	return &knowledge.Article{
+		Text: r.text(), ID: r.ID, Scope: owner.Scope(), Version: r.Version, UserID: r.UserID,
+		Created: r.Created, Updated: r.Updated, Chars: knowledge.Chars(r.Content), Hash: r.hash(),
+	}
+}
+
+// digest hashes a list of strings so that no two lists run together.
+func digest(parts ...string) string {
+	hash := sha256.New()
+	for _, part := range parts {
+		_, _ = fmt.Fprintf(hash, "%d:%s", len(part), part)
+	}
+	return hex.EncodeToString(hash.Sum(nil)[:16])
+}
+
+func encode(value any, indent string) []byte {
+	var out bytes.Buffer
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", indent)
+	if err := encoder.Encode(value); err != nil {
+		panic(err) // The stored types hold nothing that JSON cannot.
+	}
+	return out.Bytes()
+}
+
+func (r record) encode() []byte { return encode(r, "  ") }
+func (x *index) encode() []byte { return encode(x, "") }
+
+// decodeRecord reports false for a blob that is not a whole article with this id.
+func decodeRecord(data []byte, id string) (record, bool) {
+	var r record
+	ok := json.Unmarshal(data, &r) == nil && r.ID == id && r.Version > 0 && r.Title != "" && r.Content != ""
+	return r, ok
+}
+
+// The ways in which a whole library is damaged. Both are causes of a knowledge.Damaged error.
+var (
+	errUnreadableIndex = errors.New("the index is unreadable")
+	errLostIndex       = errors.New("the index is missing, but articles exist")
+)
+
+func damagedIndex(owner knowledge.Owner, cause error) error {
+	return knowledge.Errorf(knowledge.Damaged, "Library %s is damaged: %v. Nothing was changed. Ask an operator to run `orgkb verify --repair`.", owner, cause).Because(cause)
+}
+
+func decodeIndex(data []byte, owner knowledge.Owner) (*index, error) {
+	var x index
+	if json.Unmarshal(data, &x) == nil && x.valid() {
+		return &x, nil
+	}
+	// A later format need not fit today's types.
+	var header struct{ Format int }
+	if json.Unmarshal(data, &header) == nil && header.Format > format {
+		return nil, knowledge.Errorf(knowledge.Unavailable, "Library %s has storage format %d and this orgkb reads format %d. Upgrade orgkb.", owner, header.Format, format)
+	}
+	return nil, damagedIndex(owner, errUnreadableIndex)
+}
+
+func (x *index) valid() bool {
+	for id, e := range x.Articles {
+		if !isID(id) || e.Version > x.Commit {
+			return false
+		}
+	}
+	for _, r := range x.Pending.Put {
+		if x.Articles[r.ID].Hash != r.hash() {
+			return false
+		}
+	}
+	return x.Format == format && x.Epoch != "" && x.Articles != nil
+}
+
+func (x *index) has(id string) bool {
+	_, ok := x.Articles[id]
+	return ok
+}
+
+func isID(text string) bool { return len(text) == 8 && strings.Trim(text, "0123456789abcdef") == "" }

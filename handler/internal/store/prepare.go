@@ -1,0 +1,98 @@
+package store
+
+import (
+	"cmp"
+	"crypto/rand"
+	"encoding/hex"
+	"maps"
+	"time"
+
+	"orgkb/handler/internal/knowledge"
+)
+
+// writeIDLife is far longer than a write may take, with room for clocks that differ.
+const writeIDLife = 2 * time.Minute
+
+// attempt is what a write would commit on top of one snapshot.
+type attempt struct {
+	// index is nil if there is nothing to commit.
+	index    *index
+	writeID  string
+	articles []*knowledge.Article
+}
+
+// prepare plans the write, checks it against the limits and builds the next index. It does no I/O.
+func (d *desk) prepare(current *snapshot, w Write) (attempt, error) {
+	now := time.Now().UTC().Truncate(time.Second)
+	if articles, repeated, err := w.replay(current, now); repeated {
+		return attempt{articles: articles}, err
+	}
+	change, err := w.Plan(current.library)
+	if err == nil {
+		err = d.store.options.Limits.Check(current.library, change)
+	}
+	if err != nil {
+		return attempt{}, err
+	}
+
+	next := attempt{index: current.index.successor(now), writeID: randomHex(8)}
+	x := next.index
+	x.Writes[next.writeID] = now.Unix()
+	for _, put := range change.Put {
+		r := record{
+			ID: put.ID, Title: put.Title, Category: put.Category, Content: put.Content, Active: put.Active, Reference: put.Reference,
+			UserID: w.UserID, Version: x.Commit, Created: now, Updated: now,
+		}
+		if put.ID == "" {
+			r.ID = x.newID()
+		} else if before, err := current.library.Find(put.ID); err != nil {
+			return attempt{}, err
+		} else if before.Text == put.Text {
+			next.articles = append(next.articles, before)
+			continue
+		} else {
+			r.Created = before.Created
+		}
+		x.Articles[r.ID] = r.entry()
+		x.Pending.Put = append(x.Pending.Put, r)
+		next.articles = append(next.articles, r.article(d.owner))
+	}
+	for _, id := range change.Delete {
+		delete(x.Articles, id)
+	}
+	x.Pending.Deleted = change.Delete
+	x.Keys = w.keysAfter(current.index.Keys, next.articles, now)
+	if len(x.Pending.Put)+len(x.Pending.Deleted) == 0 {
+		next.index = nil
+	}
+	return next, nil
+}
+
+// successor returns the index of the next commit, so far with nothing changed.
+func (x *index) successor(now time.Time) *index {
+	next := &index{
+		Format: format, Epoch: cmp.Or(x.Epoch, randomHex(8)), Commit: x.Commit + 1,
+		Articles: map[string]entry{}, Writes: map[string]int64{},
+	}
+	maps.Copy(next.Articles, x.Articles)
+	for id, at := range x.Writes {
+		if now.Sub(time.Unix(at, 0)) < writeIDLife {
+			next.Writes[id] = at
+		}
+	}
+	return next
+}
+
+func (x *index) newID() string {
+	for {
+		if id := randomHex(4); !x.has(id) {
+			return id
+		}
+	}
+}
+
+func randomHex(bytes int) string {
+	random := make([]byte, bytes)
+	_, _ = rand.Read(random) // It cannot fail.
+	return hex.EncodeToString(random)
+}

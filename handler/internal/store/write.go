@@ -1,0 +1,150 @@
+package store
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"math/big"
+	"time"
+
+	"orgkb/handler/internal/bucket"
+	"orgkb/handler/internal/knowledge"
+)
+
+// Write is one all-or-nothing change to a library.
+type Write struct {
+	// UserID is the object id of the writer.
+	UserID string
+	// Key, if set, makes a repeat of this write return the first one's articles.
+	Key Key
+	// Plan decides the change. It is called again, with a later library, each time another writer wins.
+	Plan func(*knowledge.Library) (knowledge.Change, error)
+
+	// mustSweep withholds success, and not_found, until no deleted text is left in storage.
+	mustSweep bool
+}
+
+// Write commits a change and returns the articles of its Puts, in order.
+// After a knowledge.Unavailable error the change may or may not have been committed.
+func (s *Store) Write(ctx context.Context, owner knowledge.Owner, w Write) ([]*knowledge.Article, error) {
+	arrived := time.Now()
+	d := s.enter(owner)
+	defer d.leave()
+
+	// From its turn on, a write goes on even if the client hangs up.
+	finishCtx, cancel := context.WithDeadline(context.WithoutCancel(ctx), arrived.Add(finishTimeout))
+	defer cancel()
+	commitCtx, cancel := context.WithDeadline(finishCtx, arrived.Add(commitTimeout))
+	defer cancel()
+	select {
+	case d.turn <- struct{}{}:
+		defer func() { <-d.turn }()
+	case <-commitCtx.Done():
+		return nil, explain(commitCtx.Err(), writeAdvice)
+	case <-ctx.Done():
+		return nil, explain(ctx.Err(), writeAdvice)
+	}
+
+	current, articles, err := d.commit(commitCtx, w)
+	// A repeated delete finds nothing to commit, and may have the first one's work to finish.
+	if repeated := w.mustSweep && knowledge.CodeOf(err) == knowledge.NotFound; err != nil && !repeated {
+		return nil, explain(err, writeAdvice)
+	}
+	if unfinished := d.finish(finishCtx, current, w.mustSweep); unfinished != nil {
+		if w.mustSweep {
+			return nil, explain(unfinished, "Deleted text may still be in storage. Repeat the request in a few seconds.")
+		}
+		s.options.Log.WarnContext(ctx, "committed; the next write will apply the change", "library", owner.String(), "error", unfinished)
+	}
+	return articles, err
+}
+
+// Delete removes an article, damaged or not, and all its text from storage.
+func (s *Store) Delete(ctx context.Context, owner knowledge.Owner, id string, expected knowledge.Precondition) error {
+	_, err := s.Write(ctx, owner, Write{mustSweep: true, Plan: func(library *knowledge.Library) (knowledge.Change, error) {
+		return knowledge.Change{Delete: []string{id}}, expected.Check(library, id)
+	}})
+	return err
+}
+
+// commit tries until the write is in the index, turns out to be needless, or is refused.
+// It returns the snapshot that showed which.
+func (d *desk) commit(ctx context.Context, w Write) (*snapshot, []*knowledge.Article, error) {
+	attempts, failedPuts := map[string][]*knowledge.Article{}, 0
+
+	// The put's condition checks what memory holds, so the first attempt can do without a read.
+	current := d.held()
+	guessing := current.whole() && current.applied.Load()
+	for ; ; guessing = false {
+		if !guessing {
+			var err error
+			if current, err = d.refreshForWrite(ctx); err != nil {
+				return nil, nil, err
+			}
+		}
+		// A put whose reply was lost looks like a conflict or a failure, and has committed all the same.
+		for writeID, articles := range attempts {
+			if _, committed := current.index.Writes[writeID]; committed {
+				return current, articles, nil
+			}
+		}
+
+		next, err := d.prepare(current, w)
+		if err != nil || next.index == nil {
+			if guessing {
+				continue // Only storage can confirm a refusal, or that nothing changes.
+			}
+			return current, next.articles, err
+		}
+		// The next index drops the pending change, so that must be in its blobs first.
+		if err := d.apply(ctx, current, false); err != nil {
+			return nil, nil, err
+		}
+
+		began := time.Now()
+		attempts[next.writeID] = next.articles
+		etag, err := d.bucket.Put(ctx, d.indexName(), next.index.encode(), current.etag)
+		if err == nil {
+			committed := newSnapshot(d.owner, next.index, etag, current.known().add(next.articles...), began)
+			d.remember(current, committed)
+			return committed, next.articles, nil
+		}
+		if !errors.Is(err, bucket.ErrConflict) {
+			if failedPuts++; failedPuts == maxFailedPuts {
+				return nil, nil, err
+			}
+		} else if guessing {
+			continue
+		}
+		if gaveUp := backOff(ctx, len(attempts)); gaveUp != nil {
+			return nil, nil, errors.Join(err, gaveUp)
+		}
+	}
+}
+
+// maxFailedPuts ends a write that storage keeps failing, which waiting will not mend.
+const maxFailedPuts = 4
+
+func (d *desk) refreshForWrite(ctx context.Context) (*snapshot, error) {
+	current, err := d.refresh(ctx)
+	if err == nil && current.etag == "" {
+		// A new index over a lost one would make every old article litter for the next sweep.
+		err = d.checkUnwritten(ctx)
+	}
+	return current, err
+}
+
+// backOff waits a random time, so that writers who collided part.
+func backOff(ctx context.Context, attempts int) error {
+	longest := 8 * time.Millisecond << min(attempts, 4)
+	wait, err := rand.Int(rand.Reader, big.NewInt(int64(longest)))
+	if err != nil {
+		return err
+	}
+	select {
+	case <-time.After(time.Duration(wait.Int64())):
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
