@@ -135,7 +135,7 @@ type discoveryDocument struct {
 	KeysURL string `json:"jwks_uri"`
 }
 
-// keyDocument is read here because the JWKS libraries drop Entra's issuer property.
+// keyDocument is read here, not by a JWKS library, because the issuer property is particular to Entra.
 type keyDocument struct {
 	Keys []publishedKey `json:"keys"`
 }

@@ -1,0 +1,48 @@
+GOLANGCI_LINT := .tools/golangci-lint-v2.15.0
+AZURITE := infra/azurite/node_modules/.package-lock.json
+GO_BUILD := CGO_ENABLED=0 go build -trimpath -ldflags='-s -w'
+DIST ?= dist
+
+.PHONY: build run run-azurite func package test lint clean
+
+build:
+	$(GO_BUILD) -o bin/orgkb ./handler/cmd/orgkb
+
+run: build
+	bin/orgkb dev
+
+run-azurite: build $(AZURITE)
+	infra/azurite/with-azurite.sh bin/orgkb dev
+
+# The Functions host looks for function folders only at the root of the app.
+stage = rm -rf $(1) && mkdir -p $(1) && cp -R host.json functions/* $(1)
+
+func: build $(AZURITE)
+	@command -v func >/dev/null || { echo "make func needs Azure Functions Core Tools. make run-azurite does not." >&2; exit 1; }
+	$(call stage,$(DIST)/func)
+	cp bin/orgkb $(DIST)/func
+	cp $(firstword $(wildcard local.settings.json) local.settings.json.example) $(DIST)/func/local.settings.json
+	infra/azurite/with-azurite.sh infra/func.sh $(DIST)/func
+
+package:
+	$(call stage,$(DIST)/app)
+	GOOS=linux GOARCH=amd64 $(GO_BUILD) -o $(DIST)/app/orgkb ./handler/cmd/orgkb
+	chmod -R u=rwX,go=rX $(DIST)/app
+	rm -f $(DIST)/orgkb.zip && cd $(DIST)/app && zip -qrX ../orgkb.zip .
+
+# Each test package that needs Azurite starts it on a free port, and it ends with the package.
+test: $(AZURITE)
+	go test -race -count=1 ./handler/...
+
+lint: $(GOLANGCI_LINT)
+	$(GOLANGCI_LINT) run ./handler/...
+
+clean:
+	rm -rf bin dist
+
+%/node_modules/.package-lock.json: %/package-lock.json
+	cd $* && npm ci --ignore-scripts --no-audit --no-fund --loglevel=error
+
+.tools/golangci-lint-%:
+	GOBIN=$(CURDIR)/.tools go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$*
+	mv .tools/golangci-lint $@

@@ -1,0 +1,36 @@
+package e2e
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestOnlyDevIssuesTokensAndOnlyToLoopback(t *testing.T) {
+	dev := start(t, command(folderStorage(t), binary(), "dev"))
+	token := dev.call("", "GET", "/dev/token?user=me", nil, "Host", "localhost:1").is(t, 200).body
+	dev.call(token, "GET", "/api/knowledge", nil).is(t, 200)
+	dev.call("", "GET", "/dev/token", nil).is(t, 400, "user=NAME")
+	dev.call("", "GET", "/dev/token?user=me", nil, "Host", "127.0.0.1.example.com").is(t, 403, "forbidden")
+
+	production := serve(t, folderStorage(t))
+	production.call("", "GET", "/dev/token?user=me", nil).is(t, 404)
+	production.call(token, "GET", "/api/knowledge", nil).is(t, 401)
+}
+
+func TestServeRefusesBadSettingsAndNamesThem(t *testing.T) {
+	taken := folderStorage(t)
+	serve(t, taken)
+	for message, settings := range map[string][]string{
+		"0 are set":                  nil,
+		"2 are set":                  append(folderStorage(t), "KB_BLOB_CONNECTION_STRING=UseDevelopmentStorage=true"),
+		"KB_BLOB_CONNECTION_STRING":  {"KB_BLOB_CONNECTION_STRING=nonsense"},
+		"KB_BLOB_ENDPOINT must":      {"KB_BLOB_ENDPOINT=myaccount"},
+		`KB_MAX_ARTICLES is "1,000"`: append(folderStorage(t), "KB_MAX_ARTICLES=1,000"),
+		"KB_TENANTS is not set":      append(folderStorage(t), "KB_TENANTS="),
+		"another orgkb process":      taken,
+	} {
+		if printed, err := command(trusting(settings), binary(), "serve").CombinedOutput(); err == nil || !strings.Contains(string(printed), message) {
+			t.Errorf("want a failure with %q, got %v: %s", message, err, printed)
+		}
+	}
+}
