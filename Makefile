@@ -3,7 +3,7 @@ AZURITE := infra/azurite/node_modules/.package-lock.json
 GO_BUILD := CGO_ENABLED=0 go build -trimpath -ldflags='-s -w'
 DIST ?= dist
 
-.PHONY: build run run-azurite func package test lint clean
+.PHONY: build run run-azurite func package test bench lint clean
 
 build:
 	$(GO_BUILD) -o bin/orgkb ./handler/cmd/orgkb
@@ -33,6 +33,11 @@ package:
 # Each test package that needs Azurite starts it on a free port, and it ends with the package.
 test: $(AZURITE)
 	go test -race -count=1 ./handler/...
+
+# Each benchmark does its own repeating, prints its figures, and fails if it misses a target.
+BENCH ?= .
+bench: $(AZURITE)
+	go test -p 1 -run '^$$' -bench '$(BENCH)' -benchtime 1x -timeout 30m ./handler/...
 
 lint: $(GOLANGCI_LINT)
 	$(GOLANGCI_LINT) run ./handler/...

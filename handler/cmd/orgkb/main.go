@@ -13,15 +13,17 @@ import (
 
 const usage = `orgkb keeps what an organization tells its FinOps agent.
 
-  orgkb dev [--port N]    serve on this machine, with a local token issuer
-  orgkb serve             serve as the Azure Functions custom handler
+  orgkb dev [--port N]       serve on this machine, with a local token issuer
+  orgkb serve                serve as the Azure Functions custom handler
+  orgkb verify [--repair]    check every library in storage
 
 Settings are environment variables that start with KB_. See docs/operations.md.
 `
 
 var commands = map[string]func(ctx context.Context, args []string) error{
-	"dev":   dev,
-	"serve": serve,
+	"dev":    dev,
+	"serve":  serve,
+	"verify": verify,
 }
 
 // errUsage means that the mistake in the command line has been reported.

@@ -105,3 +105,17 @@ func storageCredential() (azcore.TokenCredential, error) {
 	}
 	return azidentity.NewManagedIdentityCredential(&options)
 }
+
+// openExistingStore is for an operator's commands, to which a mistyped folder must not look like an empty one.
+func openExistingStore() (*store.Store, error) {
+	s, err := readSettings()
+	if err != nil {
+		return nil, err
+	}
+	if s.Dir != "" {
+		if _, err := os.Stat(s.Dir); err != nil {
+			return nil, fmt.Errorf("KB_DIR: %w", err)
+		}
+	}
+	return s.openStore(nil)
+}

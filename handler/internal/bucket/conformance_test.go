@@ -15,6 +15,7 @@ import (
 
 	"orgkb/handler/internal/azuritetest"
 	"orgkb/handler/internal/bucket"
+	"orgkb/handler/internal/bucket/buckettest"
 )
 
 // drivers open an empty bucket. destroy removes its container or folder.
@@ -40,6 +41,7 @@ var drivers = map[string]func(t *testing.T) (b bucket.Bucket, destroy func() err
 }
 
 func onEachDriver(t *testing.T, test func(t *testing.T, b bucket.Bucket)) {
+	t.Run("the simulation's memory", func(t *testing.T) { test(t, buckettest.NewMemory()) })
 	for name, open := range drivers {
 		t.Run(name, func(t *testing.T) {
 			b, _ := open(t)

@@ -46,7 +46,7 @@ func (l line) end() int    { return l.start + len(l.text) }
 func (l line) blank() bool { return strings.TrimSpace(l.text) == "" }
 
 var (
-	headingLine = regexp.MustCompile(`^ {0,3}#{1,6}[ \t]+[^|,;\s]`)
+	headingLine = regexp.MustCompile(`^ {0,3}#{1,6} +[^|,;\s]`)
 	listItem    = regexp.MustCompile(`^([-*+•]|\d{1,9}[.)])[ \t]`)
 )
 

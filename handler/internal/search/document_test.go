@@ -1,6 +1,7 @@
 package search
 
 import (
+	"flag"
 	"fmt"
 	"slices"
 	"strings"
@@ -11,6 +12,9 @@ import (
 
 	"orgkb/handler/internal/knowledge"
 )
+
+// The same cases run each time, unless the command line gives another seed.
+func init() { _ = flag.Set("rapid.seed", "1") }
 
 func TestParseFindsRowsAndParagraphs(t *testing.T) {
 	for name, c := range map[string]struct {

@@ -47,6 +47,16 @@ func (b blobs) getIndex(ctx context.Context, heldETag string) (*index, string, e
 	return x, etag, err
 }
 
+// getRecord reads an article's blob. One that is missing or garbled is not readable, and no error.
+func (b blobs) getRecord(ctx context.Context, id string) (r record, readable bool, err error) {
+	data, _, err := b.bucket.Get(ctx, b.articleName(id), "")
+	if errors.Is(err, bucket.ErrNotFound) {
+		return record{}, false, nil
+	}
+	r, readable = decodeRecord(data, id)
+	return r, readable, err
+}
+
 // checkUnwritten tells a library that was never written from one that has lost its index.
 func (b blobs) checkUnwritten(ctx context.Context) error {
 	names, err := b.bucket.List(ctx, b.prefix())

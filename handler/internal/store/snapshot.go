@@ -122,11 +122,8 @@ func (b blobs) fetch(ctx context.Context, x *index, known articlesByHash, suspec
 	}
 	found := make([]*knowledge.Article, len(wanted))
 	err = inParallel(wanted, func(i int, id string) error {
-		data, _, err := b.bucket.Get(ctx, b.articleName(id), "")
-		if errors.Is(err, bucket.ErrNotFound) {
-			return nil
-		}
-		if r, ok := decodeRecord(data, id); ok {
+		r, readable, err := b.getRecord(ctx, id)
+		if readable {
 			found[i] = r.article(b.owner)
 		}
 		return err

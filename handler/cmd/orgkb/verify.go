@@ -1,0 +1,47 @@
+package main
+
+import (
+	"context"
+	"flag"
+	"fmt"
+)
+
+func verify(ctx context.Context, args []string) error {
+	var flags flag.FlagSet
+	repair := flags.Bool("repair", false, "")
+	if err := parseFlags(&flags, args); err != nil {
+		return err
+	}
+	libraries, err := openExistingStore()
+	if err != nil {
+		return err
+	}
+	owners, err := libraries.Owners(ctx)
+	if err != nil {
+		return err
+	}
+	unsound := 0
+	for _, owner := range owners {
+		report, err := libraries.Verify(ctx, owner, *repair)
+		if err != nil {
+			report.Problems = append(report.Problems, err.Error())
+		}
+		verdict := fmt.Sprint("ok, articles: ", report.Articles)
+		if len(report.Problems) > 0 {
+			verdict = "NOT OK"
+			unsound++
+		}
+		fmt.Printf("%s  %s\n", owner, verdict)
+		for _, line := range report.Repairs {
+			fmt.Println("  repaired:", line)
+		}
+		for _, line := range report.Problems {
+			fmt.Println("  problem:", line)
+		}
+	}
+	fmt.Println("Libraries checked:", len(owners))
+	if unsound > 0 {
+		return fmt.Errorf("libraries with problems: %d", unsound)
+	}
+	return nil
+}

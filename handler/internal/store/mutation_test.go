@@ -1,0 +1,39 @@
+package store
+
+import (
+	"encoding/json"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+// A simulation that passes whatever the code does would prove nothing.
+func TestTheSimulationCatchesEachRemovedStep(t *testing.T) {
+	for step, m := range map[string]struct{ file, from, to string }{
+		"recognize one's own commit":       {"write.go", "current.index.Writes[writeID]; committed {", "current.index.Writes[writeID]; committed && false {"},
+		"apply before the next commit":     {"write.go", "d.apply(ctx, current, false); err != nil", "error(nil); err != nil"},
+		"confirm a refusal in storage":     {"write.go", "continue // Only storage", "// Only storage"},
+		"look again after writing a blob":  {"apply.go", "sweep, checkErr = b.deletedSince(ctx, s)", ""},
+		"look again before calling damage": {"snapshot.go", "if !missed {", "if !missed || true {"},
+		"share only a read not yet begun":  {"read.go", "f.snapshot, f.err = d.refresh(ctx)", "d.mu.Lock(); if d.boarding == nil { d.boarding = f }; d.mu.Unlock(); f.snapshot, f.err = d.refresh(ctx); d.mu.Lock(); if d.boarding == f { d.boarding = nil }; d.mu.Unlock()"},
+	} {
+		t.Run(step, func(t *testing.T) {
+			source := string(must(os.ReadFile(m.file)))
+			if strings.Count(source, m.from) != 1 {
+				t.Fatalf("%s no longer has %q once", m.file, m.from)
+			}
+			dir := t.TempDir()
+			mutant, overlay := filepath.Join(dir, m.file), filepath.Join(dir, "overlay.json")
+			check(t, os.WriteFile(mutant, []byte(strings.Replace(source, m.from, m.to, 1)), 0o600))
+			check(t, os.WriteFile(overlay, must(json.Marshal(map[string]any{"Replace": map[string]string{m.file: mutant}})), 0o600))
+			printed, err := exec.Command("go", "test", "-overlay", overlay, "-vet=off", "-timeout=2m", "-run", "^TestSimulation$", ".", "-schedules", "3000").CombinedOutput()
+			_, verdict, caught := strings.Cut(string(printed), ": seed ")
+			if err == nil || !caught {
+				t.Fatalf("not caught: %v\n%s", err, printed)
+			}
+			t.Log("seed", strings.SplitN(verdict, "\n", 2)[0])
+		})
+	}
+}

@@ -1,0 +1,138 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"orgkb/handler/internal/bucket"
+	"orgkb/handler/internal/knowledge"
+)
+
+// Owners lists everyone who has a blob.
+func (s *Store) Owners(ctx context.Context) ([]knowledge.Owner, error) {
+	names, err := s.bucket.List(ctx, "")
+	var owners []knowledge.Owner
+	for _, name := range names {
+		if parts := strings.SplitN(name, "/", 3); len(parts) == 3 {
+			if owner, err := knowledge.ParseOwner(parts[0] + "/" + parts[1]); err == nil {
+				owners = append(owners, owner)
+			}
+		}
+	}
+	return slices.Compact(owners), err
+}
+
+// Report is what Verify found in one library, in sentences for an operator.
+type Report struct {
+	Articles int
+	// Repairs were made. Problems remain.
+	Repairs, Problems []string
+}
+
+// Verify reads every blob of a library, whatever memory holds. With repair it finishes the last
+// write, removes deleted text and rebuilds a lost or unreadable index. It is safe beside running instances.
+func (s *Store) Verify(ctx context.Context, owner knowledge.Owner, repair bool) (Report, error) {
+	var report Report
+	b := blobs{s.bucket, owner}
+	current, err := b.load(ctx, nil)
+	if err == nil && current.etag == "" {
+		err = b.checkUnwritten(ctx)
+	}
+	if repair && (errors.Is(err, errLostIndex) || errors.Is(err, errUnreadableIndex)) {
+		if report.Repairs, err = b.rebuildIndex(ctx); err == nil {
+			current, err = b.load(ctx, nil)
+		}
+	}
+	if err != nil {
+		return report, err
+	}
+
+	report.Articles = len(current.index.Articles)
+	for _, id := range current.library.Damaged {
+		report.Problems = append(report.Problems, fmt.Sprintf(
+			"%s is missing or is not version %d. Restore it, or delete the article. To adopt the blob as it is, remove index.json and run with --repair.",
+			b.articleName(id), current.index.Articles[id].Version))
+	}
+	unfinished, err := b.unfinished(ctx, current.index)
+	if err != nil || len(unfinished) == 0 {
+		return report, err
+	}
+	if !repair {
+		report.Problems = append(report.Problems, strings.Join(unfinished, " ")+" Run with --repair to finish that work.")
+		return report, nil
+	}
+	if err := b.apply(ctx, current, true); err != nil {
+		return report, err
+	}
+	report.Repairs = append(report.Repairs, unfinished...)
+	return report, nil
+}
+
+// unfinished describes what a writer that died has left undone.
+func (b blobs) unfinished(ctx context.Context, x *index) ([]string, error) {
+	var found []string
+	for _, r := range x.Pending.Put {
+		stored, readable, err := b.getRecord(ctx, r.ID)
+		if err != nil {
+			return nil, err
+		}
+		if !readable || stored.hash() != r.hash() {
+			found = append(found, fmt.Sprintf("Version %d of %s was only in the index.", r.Version, b.articleName(r.ID)))
+		}
+	}
+	litter, err := b.litter(ctx)
+	for _, name := range litter {
+		if b.articleOf(name) != "" {
+			found = append(found, name+" belonged to no article.")
+		}
+	}
+	return found, err
+}
+
+// rebuildIndex adopts every article that has a blob. One that cannot be read is adopted as damaged,
+// so that no sweep removes it before someone has decided to.
+func (b blobs) rebuildIndex(ctx context.Context) (repairs []string, err error) {
+	old, etag, err := b.bucket.Get(ctx, b.indexName(), "")
+	if err == nil {
+		if _, err := decodeIndex(old, b.owner); !errors.Is(err, errUnreadableIndex) {
+			return nil, err // Someone else has mended it.
+		}
+		// It may hold the only copy of the last write.
+		copyName := b.prefix() + unreadableIndexCopy
+		if err = b.bucket.Delete(ctx, copyName); err == nil {
+			err = b.keep(ctx, copyName, old)
+		}
+		repairs = append(repairs, "Kept the unreadable index as "+copyName+", until the library's next delete.")
+	}
+	if err != nil && !errors.Is(err, bucket.ErrNotFound) {
+		return nil, err
+	}
+	names, err := b.bucket.List(ctx, b.prefix())
+	if err != nil {
+		return nil, err
+	}
+	x := &index{Format: format, Epoch: randomHex(8), Commit: 1, Articles: map[string]entry{}}
+	for _, name := range names {
+		if id := b.articleOf(name); id != "" {
+			x.Articles[id] = entry{}
+		}
+	}
+	for _, id := range slices.Sorted(maps.Keys(x.Articles)) {
+		r, readable, err := b.getRecord(ctx, id)
+		if err != nil {
+			return nil, err
+		}
+		if readable {
+			x.Articles[id], x.Commit = r.entry(), max(x.Commit, r.Version+1)
+			repairs = append(repairs, fmt.Sprintf("Adopted article %s at version %d.", id, r.Version))
+		}
+	}
+	if _, err := b.bucket.Put(ctx, b.indexName(), x.encode(), etag); err != nil {
+		return nil, fmt.Errorf("write the new index: %w", err)
+	}
+	return append(repairs, fmt.Sprintf("Rebuilt the index at commit %d.", x.Commit)), nil
+}
