@@ -97,7 +97,7 @@ func through[T any](ctx context.Context, l *link, call string, effect func() (T,
 	}
 	answer, err := effect()
 	if f == retriedAfterLostReply {
-		time.Sleep(l.delay(dice))
+		time.Sleep(min(l.delay(dice), 300*time.Millisecond))
 		answer, err = effect()
 	}
 	if f == killedAfter {
