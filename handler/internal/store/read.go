@@ -14,7 +14,7 @@ const maxFlights = 2
 // Recent returns the library if memory has it and it was checked within maxStale. It makes no storage call.
 func (s *Store) Recent(owner knowledge.Owner, maxStale time.Duration) (*knowledge.Library, bool) {
 	cached := s.cached(owner)
-	if cached.whole() && (s.options.Exclusive || time.Since(*cached.checked.Load()) < maxStale) {
+	if cached.whole() && (s.options.Exclusive && !cached.doubted.Load() || time.Since(*cached.checked.Load()) < maxStale) {
 		return cached.library, true
 	}
 	return nil, false

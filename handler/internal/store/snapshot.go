@@ -22,6 +22,8 @@ type snapshot struct {
 	checked atomic.Pointer[time.Time]
 	// applied says that this process has seen the index's pending change in the other blobs.
 	applied atomic.Bool
+	// doubted says that a put of the next index failed, and may have landed all the same.
+	doubted atomic.Bool
 }
 
 // articlesByHash holds article versions that are already in memory.

@@ -59,6 +59,20 @@ func (s *Store) Write(ctx context.Context, owner knowledge.Owner, w Write) ([]*k
 	return articles, err
 }
 
+// Preview returns what Write would return now, and stores nothing.
+func (s *Store) Preview(ctx context.Context, owner knowledge.Owner, w Write) ([]*knowledge.Article, error) {
+	ctx, cancel := context.WithTimeout(ctx, readTimeout)
+	defer cancel()
+	d := s.enter(owner)
+	defer d.leave()
+	current, err := d.refreshForWrite(ctx)
+	if err != nil {
+		return nil, explain(err, readAdvice)
+	}
+	next, err := d.prepare(current, w)
+	return next.articles, err
+}
+
 // Delete removes an article, damaged or not, and all its text from storage.
 func (s *Store) Delete(ctx context.Context, owner knowledge.Owner, id string, expected knowledge.Precondition) error {
 	_, err := s.Write(ctx, owner, Write{mustSweep: true, Plan: func(library *knowledge.Library) (knowledge.Change, error) {
@@ -109,6 +123,7 @@ func (d *desk) commit(ctx context.Context, w Write) (*snapshot, []*knowledge.Art
 			d.remember(current, committed)
 			return committed, next.articles, nil
 		}
+		d.held().doubted.Store(true)
 		if !errors.Is(err, bucket.ErrConflict) {
 			if failedPuts++; failedPuts == maxFailedPuts {
 				return nil, nil, err
