@@ -29,7 +29,7 @@ linters:
         pure:
           files: ["**/internal/{agent,importer}/*.go", "!$test"]
           list-mode: lax
-          allow: [orgkb/handler/internal/knowledge, orgkb/handler/internal/search]
+          allow: [orgkb/handler/internal/knowledge, orgkb/handler/internal/search, orgkb/handler/internal/importer/xlsx]
           deny: [{ pkg: orgkb }, { pkg: net/http }]
         store:
           files: ["**/internal/{store,auth}/*.go", "!$test"]

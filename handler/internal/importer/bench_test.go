@@ -1,0 +1,26 @@
+package importer
+
+import (
+	"encoding/csv"
+	"fmt"
+	"strings"
+	"testing"
+
+	"orgkb/handler/internal/benchtest"
+)
+
+func BenchmarkConvert(b *testing.B) {
+	mapping := func(rows int) []byte {
+		data := []byte("Owner,Application,Subscription ID,Tier,Cost centre\r\n")
+		for i := range rows {
+			data = fmt.Appendf(data, "\"Team %d, Clinical\",Application %d,%08x%s,%d,CC-%05d\r\n", i%40, i/3, i, portal[8:], 1+i%3, i%900)
+		}
+		return data
+	}
+	small, large := mapping(5_000), mapping(50_000)
+	converting := func(data []byte) func() { return func() { must(Convert(data, Options{Filename: "a.csv"})) } }
+	times := benchtest.Medians(41, func() { must(csv.NewReader(strings.NewReader(string(small))).ReadAll()) }, converting(small), converting(large))
+	benchtest.AtMost(b, "Converting 5,000 rows / encoding/csv reading them", benchtest.Ratio(times[1], times[0]), 10, 10, times[1], times[0])
+	// Linear is 10; the rest is room for the processor's caches.
+	benchtest.AtMost(b, "Converting 50,000 rows / 5,000 rows", benchtest.Ratio(times[2], times[1]), 13, 10, times[2])
+}

@@ -1,0 +1,125 @@
+package importer
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// noSeparator reads a file of one column. No text has it, since decode refuses NUL.
+const noSeparator = "\x00"
+
+// preamble matches the line that Excel, PowerShell or SharePoint puts above a header.
+var preamble = regexp.MustCompile(`\A\s*"?(?:(?i:sep)=([[:ascii:]])"?[,;\t ]*|(?:#TYPE |ListSchema=).*)\n`)
+
+// cutPreamble returns the text below any such lines, and its possible separators, the least usual in a cell first.
+func cutPreamble(text string) (body string, firstLine int, separators []string) {
+	firstLine, separators = 1, []string{"\t", ";", ",", "|"}
+	for match := preamble.FindStringSubmatch(text); match != nil; match = preamble.FindStringSubmatch(text) {
+		if match[1] != "" && match[1] != "\n" {
+			separators = match[1:]
+		}
+		text, firstLine = text[len(match[0]):], firstLine+strings.Count(match[0], "\n")
+	}
+	return text, firstLine, separators
+}
+
+func (f *File) readCSV(text string) error {
+	body, firstLine, separators := cutPreamble(text)
+	separator := separators[0]
+	if len(separators) > 1 {
+		separator = f.findSeparator(body, separators)
+	}
+	rows, err := scan(body, separator, firstLine, maxRows+maxTitleRows+2)
+	if err != nil {
+		return err
+	}
+	g := grid{file: f, rows: rows, unit: "line"}
+	if err := g.findHeader(); err != nil {
+		return err
+	}
+	if err := g.checkWidths(separator); err != nil {
+		return err
+	}
+	t, err := g.table()
+	if err != nil {
+		return err
+	}
+	return f.addTables(t)
+}
+
+// findSeparator picks the one that gives the first rows the most even shape.
+func (f *File) findSeparator(text string, separators []string) string {
+	const sample = 100
+	best, rival, bestScore := noSeparator, "", 0
+	for _, separator := range separators {
+		rows, _ := scan(text, separator, 1, sample)
+		if score := evenness(rows); score > bestScore {
+			best, rival, bestScore = separator, "", score
+		} else if score == bestScore && score > 0 && best != "\t" {
+			rival = separator
+		}
+	}
+	if rival != "" {
+		f.notice("Both %q and %q could separate the columns, and %[1]q was taken. If that is wrong, add a first line sep=%[2]s.", best, rival)
+	}
+	return best
+}
+
+func evenness(rows []row) int {
+	first := slices.IndexFunc(rows, func(r row) bool { return len(r.cells) > 1 })
+	if first < 0 {
+		return 0
+	}
+	divided := slices.DeleteFunc(slices.Clone(rows), func(r row) bool { return len(r.cells) == 1 })
+	// A few cells of a single column may have a comma.
+	if first > 0 && (len(divided) == 1 || 2*len(divided) <= len(rows)-first) {
+		return 0
+	}
+	_, alike := usualWidth(divided)
+	score := len(divided) + alike
+	if slices.ContainsFunc(divided[:min(len(divided), maxTitleRows)], row.isMappingHeader) {
+		score += 2 * len(rows)
+	}
+	return score
+}
+
+// usualWidth returns the commonest number of cells, and how many rows have it.
+func usualWidth(rows []row) (width, count int) {
+	var counts [maxColumns + 1]int
+	for _, r := range rows {
+		if counts[len(r.cells)]++; counts[len(r.cells)] > count {
+			width, count = len(r.cells), counts[len(r.cells)]
+		}
+	}
+	return width, count
+}
+
+// checkWidths looks for cells that have slipped into another column, which only delimited text allows.
+func (g *grid) checkWidths(separator string) error {
+	named := g.header.extent()
+	usual, _ := usualWidth(g.rows)
+	// A header may end in a separator, or in columns that have no name.
+	width := max(named, min(usual, len(g.header.cells)))
+	var short, long, swallowing []int
+	for _, r := range g.rows {
+		switch {
+		case r.extent() > width:
+			return badFile("Line %d has %d cells and the header has %d. Put quotes around a cell that has a %q in it, or give the extra column a name.", r.line, r.extent(), width, separator)
+		case len(r.cells) < named:
+			short = append(short, r.line)
+		case len(r.cells) > max(usual, len(g.header.cells)):
+			long = append(long, r.line)
+		}
+		// Two stray quotes make valid CSV of the rows between them.
+		if r.lastLine > r.line && named > 2 && slices.ContainsFunc(r.cells, func(cell string) bool {
+			return strings.Contains(cell, "\n") && strings.Count(cell, separator) >= (named-1)*strings.Count(cell, "\n")
+		}) {
+			swallowing = append(swallowing, r.line)
+		}
+	}
+	g.noticeRows(short, "There are fewer cells than the header has, so the last columns were left empty: %s.")
+	g.noticeRows(long, "There are more separators than in other rows, so check that no cell has slipped: %s.")
+	g.noticeRows(swallowing, "A quoted cell holds what look like further rows, so check for stray quotes: %s.")
+	return nil
+}

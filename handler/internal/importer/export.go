@@ -1,0 +1,46 @@
+package importer
+
+import (
+	"strconv"
+
+	"orgkb/handler/internal/knowledge"
+)
+
+// ExportFormat is the value of orgkbExport in the exports that this release writes.
+const ExportFormat = 1
+
+func (f *File) readExport(root *node) error {
+	if format := root.member("orgkbExport").text; format != strconv.Itoa(ExportFormat) {
+		return badFile("The file is an export of format %s, and this orgkb reads format %d. Upgrade orgkb.", knowledge.Quote(format), ExportFormat)
+	}
+	articles := root.member("articles")
+	if articles == nil || articles.isScalar() {
+		return badFile("The export has no articles. Export again from a library that has some.")
+	}
+	for i, article := range articles.children {
+		field := func(name string) *string {
+			if n := article.member(name); n != nil && n.kind != nullNode {
+				return &n.text
+			}
+			return nil
+		}
+		edit := knowledge.Edit{Title: field("title"), Category: field("category"), Content: field("content")}
+		for name, flag := range map[string]**bool{"active": &edit.Active, "reference": &edit.Reference} {
+			if value := field(name); value != nil {
+				parsed, err := strconv.ParseBool(*value)
+				if *flag = &parsed; err != nil {
+					return badFile("In article %d of the export, %s is %s. Write true or false.", i+1, name, knowledge.Quote(*value))
+				}
+			}
+		}
+		text, err := knowledge.NewText(edit)
+		if err != nil {
+			return badFile("In article %d of the export: %v", i+1, err)
+		}
+		f.texts = append(f.texts, text)
+	}
+	if damaged := root.member("damaged"); damaged != nil && !damaged.isScalar() {
+		f.notice("Articles that were damaged when the export was made, and are not in it: %d.", len(damaged.children))
+	}
+	return nil
+}

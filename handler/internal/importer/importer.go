@@ -1,0 +1,128 @@
+// Package importer turns a file into articles. Every cell arrives as typed, what is left out
+// is named in a notice, and a file that cannot be read that way is refused.
+package importer
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"strings"
+
+	"orgkb/handler/internal/knowledge"
+)
+
+// Past these limits a file is refused. Together they bound the memory that one upload takes.
+const (
+	maxRows          = 100_000
+	maxColumns       = 500
+	maxCells         = 2_000_000
+	maxTextBytes     = 20 << 20
+	maxUnzippedBytes = 48 << 20
+	maxJSONDepth     = 64
+	maxJSONValues    = 500_000
+)
+
+// Options say how to read a file and what to make of it.
+type Options struct {
+	// Filename's extension decides the format.
+	Filename string
+	// Title and Category, if set, override what is inferred.
+	Title, Category string
+	// Oversize is refuse (the default), split or reference.
+	Oversize string
+	// Encoding is a label such as windows-1252.
+	Encoding string
+	// Columns and Sheets, if set, keep only these.
+	Columns, Sheets []string
+	// Replace has the ids of the articles that the file replaces, or "all".
+	Replace []string
+	// Expected applies to the first of those ids.
+	Expected knowledge.Precondition
+}
+
+// Choices are what the options Columns and Sheets can pick from.
+type Choices struct {
+	Columns []string `json:"columns,omitempty"`
+	Sheets  []string `json:"sheets,omitempty"`
+}
+
+// File is a converted file, not yet fitted into a library.
+type File struct {
+	Choices
+	// Notices tell what was left out, and what deserves a second look.
+	Notices []string
+
+	options Options
+	texts   []knowledge.Text
+}
+
+// Convert reads a file. Even with an error, the File has the Choices that were found.
+func Convert(data []byte, options Options) (*File, error) {
+	f := &File{options: options}
+	if err := f.checkOptions(); err != nil {
+		return f, err
+	}
+	extension := strings.ToLower(path.Ext(f.name()))
+	if extension == ".xlsx" {
+		return f, f.readWorkbook(data)
+	}
+	read := map[string]func(string) error{
+		".csv": f.readCSV, ".tsv": f.readCSV, ".json": f.readJSON, ".txt": f.readText, ".md": f.readDocument, ".markdown": f.readDocument,
+	}[extension]
+	switch {
+	case read == nil:
+		return f, knowledge.Errorf(knowledge.UnsupportedFile, "%s is not a kind of file that can be imported. Save it as .csv, .tsv, .json, .txt, .md or .xlsx.", knowledge.Quote(f.name()))
+	case len(options.Sheets) > 0:
+		return f, badOption("sheet is for .xlsx files only. Leave it out.")
+	}
+	text, err := f.decode(data)
+	if err == nil {
+		err = read(text)
+	}
+	if err == nil && len(options.Columns) > 0 && len(f.Columns) == 0 {
+		err = badOption("columns is for tables, and this file is not one. Leave it out.")
+	}
+	return f, err
+}
+
+// name drops the folders that some clients send with a file's name.
+func (f *File) name() string {
+	return strings.TrimSpace(path.Base(strings.ReplaceAll(f.options.Filename, `\`, "/")))
+}
+
+func (f *File) stem() string { return strings.TrimSuffix(f.name(), path.Ext(f.name())) }
+
+// add takes the title as a file or sheet gives it, which may be no valid title.
+func (f *File) add(title string, category knowledge.Category, content string) {
+	title = strings.Join(strings.FieldsFunc(strings.ToValidUTF8(title, "?"), knowledge.BreaksLine), " ")
+	f.texts = append(f.texts, knowledge.Text{Title: cmp.Or(strings.TrimSpace(title), "Imported file"), Category: category, Content: content, Active: true})
+}
+
+func (f *File) notice(format string, args ...any) {
+	f.Notices = append(f.Notices, fmt.Sprintf(format, args...))
+}
+
+func badFile(format string, args ...any) error {
+	return knowledge.Errorf(knowledge.InvalidFile, format, args...)
+}
+
+func badOption(format string, args ...any) error {
+	return knowledge.Errorf(knowledge.InvalidRequest, format, args...)
+}
+
+func overLimit(what string, limit int) error {
+	return badFile("The file has more than %s %s, which is the limit. Keep only what the agent needs, or import it in parts.", knowledge.Number(limit), what)
+}
+
+// quoteAll lists texts in a message, the first few of them if there are many.
+func quoteAll(texts []string) string {
+	const most = 60
+	var quoted []string
+	for _, text := range texts[:min(len(texts), most)] {
+		quoted = append(quoted, knowledge.Quote(text))
+	}
+	if len(texts) > most {
+		quoted = append(quoted, fmt.Sprintf("and %d more", len(texts)-most))
+	}
+	return strings.Join(quoted, ", ")
+}

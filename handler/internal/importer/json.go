@@ -1,0 +1,225 @@
+package importer
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"orgkb/handler/internal/knowledge"
+)
+
+func (f *File) readJSON(text string) error {
+	root, err := parseJSON(text)
+	if err != nil {
+		return err
+	}
+	if root.member("orgkbExport") != nil {
+		return f.readExport(root)
+	}
+	records, beside := findRecords(root)
+	if records == nil {
+		if t, err := tableOf([]*node{root}); root.kind == objectNode && err == nil && isFlat(root) && t.isMapping() {
+			return f.addTables(t) // PowerShell writes a list of one without its brackets.
+		}
+		if root.isScalar() && trim(root.text) == "" {
+			return badFile("The JSON holds no data. Check the export's filter.")
+		}
+		list, err := listOf(root)
+		f.add(f.stem(), knowledge.Custom, list)
+		return err
+	}
+	t, err := tableOf(records.children)
+	if err != nil {
+		return err
+	}
+	if len(t.columns) == 0 {
+		return badFile("The JSON has no records with any field. Check the export's filter.")
+	}
+	if err := f.addTables(t); err != nil {
+		return err
+	}
+	if beside = f.dropPaging(beside, len(t.rows)); len(beside) > 0 {
+		list, err := listOf(&node{kind: objectNode, children: beside})
+		f.texts[0].Content = list + "\n" + f.texts[0].Content
+		return err
+	}
+	return nil
+}
+
+func isFlat(n *node) bool {
+	return !slices.ContainsFunc(n.children, func(child *node) bool { return child.kind == arrayNode && !child.isScalar() })
+}
+
+// findRecords returns the one array of objects that a value is or wraps, and the wrapper's other members.
+func findRecords(n *node) (records *node, beside []*node) {
+	if n.kind == arrayNode {
+		if slices.ContainsFunc(n.children, func(child *node) bool { return child.kind != objectNode }) {
+			return nil, nil
+		}
+		return n, nil
+	}
+	for _, child := range n.children {
+		found, more := findRecords(child)
+		switch {
+		case found != nil && (!found.isScalar() || child.key == "value" || child.key == "data"):
+			if records != nil {
+				return nil, nil
+			}
+			records, beside = found, append(beside, more...)
+		case child.kind == arrayNode && !child.isScalar():
+			return nil, nil
+		default:
+			beside = append(beside, child)
+		}
+	}
+	// Among other settings, the records' own name would be lost.
+	if records != nil && len(beside) > 0 && !slices.Contains(wrapperNames, plain(records.key)) {
+		return nil, nil
+	}
+	return records, beside
+}
+
+var (
+	wrapperNames = strings.Fields("value data items records results result rows subscriptions mappings")
+	totalNames   = strings.Fields("count total totalrecords totalcount odatacount")
+	nextNames    = strings.Fields("skiptoken nextlink odatanextlink continuationtoken")
+)
+
+// dropPaging returns the members that are more than an API's bookkeeping, and warns if the file is one page of many.
+func (f *File) dropPaging(members []*node, records int) []*node {
+	total, goesOn := 0, false
+	members = slices.DeleteFunc(members, func(n *node) bool {
+		switch name := plain(n.key); {
+		case slices.Contains(totalNames, name):
+			count, _ := strconv.Atoi(n.text)
+			total = max(total, count)
+		case slices.Contains(nextNames, name):
+			goesOn = goesOn || n.text != ""
+		default:
+			return n.isScalar() && n.text == "" || name == "resulttruncated" || name == "odatacontext"
+		}
+		return true
+	})
+	if total > records {
+		f.notice("The file holds %s of %s records. Export the other pages too.", knowledge.Number(records), knowledge.Number(total))
+	} else if goesOn {
+		f.notice("The file holds %s records and points to a further page. Export the other pages too.", knowledge.Number(records))
+	}
+	return members
+}
+
+// tableOf gives nested fields dotted names, in the order in which they first appear.
+func tableOf(records []*node) (*table, error) {
+	if len(records) > maxRows {
+		return nil, overLimit("records", maxRows)
+	}
+	b := tableBuilder{places: map[string]int{}}
+	for _, record := range records {
+		b.rows = append(b.rows, nil)
+		if err := b.addFields("", record); err != nil {
+			return nil, err
+		}
+	}
+	// "tags": null in one record is no column beside the others' tags.Owner.
+	all := slices.Clone(b.columns)
+	b.columns = slices.DeleteFunc(b.columns, func(c column) bool {
+		return !b.filled[c.at] && slices.ContainsFunc(all, func(other column) bool { return strings.HasPrefix(other.name, c.name+".") })
+	})
+	return &b.table, nil
+}
+
+type tableBuilder struct {
+	table
+	places map[string]int
+	filled [maxColumns]bool
+}
+
+func (b *tableBuilder) addFields(prefix string, object *node) error {
+	const longestName = 1000
+	for _, field := range object.children {
+		name := prefix + trim(field.key)
+		if len(name) > longestName {
+			return overLimit("bytes in a field's name", longestName)
+		}
+		if field.kind == objectNode && !field.isScalar() {
+			if err := b.addFields(name+".", field); err != nil {
+				return err
+			}
+		} else if err := b.set(name, cellOf(field)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (b *tableBuilder) set(name, cell string) error {
+	at, known := b.places[name]
+	if !known {
+		if at = len(b.columns); at == maxColumns {
+			return overLimit("columns", maxColumns)
+		}
+		b.places[name], b.columns = at, append(b.columns, column{name: name, at: at})
+	}
+	if len(b.rows)*len(b.columns) > maxCells {
+		return overLimit("cells", maxCells)
+	}
+	row := &b.rows[len(b.rows)-1]
+	*row = append(*row, make([]string, len(b.columns)-len(*row))...)
+	if (*row)[at] != "" && (*row)[at] != cell {
+		return badFile("Record %d has the field %s twice, with different values. Remove or rename one.", len(b.rows), knowledge.Quote(name))
+	}
+	(*row)[at], b.filled[at] = cell, b.filled[at] || cell != ""
+	return nil
+}
+
+// cellOf writes a list of plain values with commas, and any other list in brackets.
+func cellOf(n *node) string {
+	if n.isScalar() {
+		return trim(n.text)
+	}
+	var items []string
+	for _, item := range n.children {
+		if !item.isScalar() || trim(item.text) == "" || strings.Contains(item.text, ",") {
+			var out strings.Builder
+			n.inline(&out)
+			return out.String()
+		}
+		items = append(items, trim(item.text))
+	}
+	return strings.Join(items, ", ")
+}
+
+func listOf(root *node) (string, error) {
+	if root.isScalar() {
+		return root.text, nil
+	}
+	var out strings.Builder
+	lines := 0
+	var write func(parent *node, indent string)
+	write = func(parent *node, indent string) {
+		for i, n := range parent.children {
+			if lines++; lines > maxRows {
+				return
+			}
+			out.WriteString(indent + "-")
+			if parent.kind == objectNode {
+				out.WriteString(" " + strings.ReplaceAll(n.key, "\n", "<br>") + ":")
+			} else if !n.isScalar() {
+				fmt.Fprintf(&out, " item %d:", i+1)
+			}
+			if n.kind == stringNode {
+				out.WriteString(" " + strings.ReplaceAll(n.text, "\n", "<br>"))
+			} else if n.isScalar() {
+				out.WriteByte(' ')
+				n.inline(&out)
+			}
+			out.WriteByte('\n')
+			write(n, indent+"  ")
+		}
+	}
+	if write(root, ""); lines > maxRows {
+		return "", overLimit("values outside a table", maxRows)
+	}
+	return out.String(), nil
+}

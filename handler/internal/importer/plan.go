@@ -1,0 +1,175 @@
+package importer
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"orgkb/handler/internal/knowledge"
+	"orgkb/handler/internal/search"
+)
+
+// The values of Options.Oversize, and the one of Options.Replace that is no id.
+const (
+	refuse      = "refuse"
+	split       = "split"
+	asReference = "reference"
+	replaceAll  = "all"
+)
+
+func (f *File) checkOptions() error {
+	o := &f.options
+	o.Oversize, o.Replace = cmp.Or(strings.ToLower(o.Oversize), refuse), slices.Clone(o.Replace)
+	for i, id := range o.Replace {
+		o.Replace[i] = strings.ToLower(trim(id))
+	}
+	all := slices.Contains(o.Replace, replaceAll)
+	switch {
+	case trim(o.Filename) == "":
+		return badOption("filename is missing, and its extension decides the format. Add ?filename=NAME.csv, or send the file as multipart/form-data.")
+	case !slices.Contains([]string{refuse, split, asReference}, o.Oversize):
+		return badOption("oversize is %s. Use refuse, split or reference.", knowledge.Quote(o.Oversize))
+	case all && len(o.Replace) > 1:
+		return badOption("replace has both all and ids. Give one or the other.")
+	case o.Expected != nil && (all || len(o.Replace) == 0):
+		return badOption("If-Match applies to the first id in replace, and there is none. Name an article, or leave the header out.")
+	}
+	return nil
+}
+
+// Plan fits the file into a library as one change. The notices are those that depend on the library.
+func (f *File) Plan(library *knowledge.Library, limits knowledge.Limits) (knowledge.Change, []string, error) {
+	p := &plan{File: &File{options: f.options}, library: library, limits: limits}
+	if err := p.findReplaced(); err != nil {
+		return knowledge.Change{}, nil, err
+	}
+	if len(f.texts) > max(limits.MaxArticles, len(library.Sizes)) {
+		return knowledge.Change{}, nil, limits.Check(library, knowledge.Change{Put: make([]knowledge.Put, len(f.texts)), Delete: p.change.Delete})
+	}
+	for i, text := range f.texts {
+		if err := p.place(text, i, len(f.texts)); err != nil {
+			return knowledge.Change{}, nil, err
+		}
+	}
+	if err := limits.Check(library, p.change); err != nil {
+		return knowledge.Change{}, nil, p.explainSize(err, f.texts)
+	}
+	p.compareWithLibrary()
+	return p.change, p.Notices, nil
+}
+
+type plan struct {
+	*File
+	library *knowledge.Library
+	limits  knowledge.Limits
+	// heir is the article that the file's first text goes on as, if any.
+	heir   *knowledge.Article
+	change knowledge.Change
+}
+
+func (p *plan) findReplaced() (err error) {
+	ids := p.options.Replace
+	if len(ids) == 0 {
+		return nil
+	}
+	if ids[0] == replaceAll {
+		p.change.Delete = p.library.IDs()
+		return nil
+	}
+	if err := p.options.Expected.Check(p.library, ids[0]); err != nil {
+		return err
+	}
+	for _, id := range ids {
+		if !p.library.Has(id) {
+			return knowledge.NoSuchArticle(id)
+		}
+		if id != ids[0] && !slices.Contains(p.change.Delete, id) {
+			p.change.Delete = append(p.change.Delete, id)
+		}
+	}
+	p.heir, err = p.library.Find(ids[0])
+	return err
+}
+
+// place adds the nth of the file's texts to the change, as one article or several.
+func (p *plan) place(text knowledge.Text, n, texts int) (err error) {
+	id := ""
+	if p.heir != nil && n == 0 {
+		id, text.Title, text.Category, text.Active, text.Reference = p.heir.ID, p.heir.Title, p.heir.Category, p.heir.Active, p.heir.Reference
+	}
+	text.Title = p.shorten(text.Title, "")
+	var edit knowledge.Edit
+	if title := p.options.Title; title != "" {
+		if edit.Title = &title; texts > 1 {
+			title = p.shorten(title+" - "+text.Title, "")
+		}
+	}
+	if p.options.Category != "" {
+		edit.Category = &p.options.Category
+	}
+	tooLong := !text.Reference && knowledge.Chars(text.Content) > p.limits.MaxArticleChars
+	if p.options.Oversize == asReference && (tooLong || p.overflows(id, text)) {
+		edit.Reference = new(true)
+	}
+	if text, err = text.With(edit); err != nil {
+		return err
+	}
+	if !tooLong || p.options.Oversize != split {
+		p.change.Put = append(p.change.Put, knowledge.Put{ID: id, Text: text})
+		return nil
+	}
+
+	pieces, whole := search.Parse(text.Content).Split(p.limits.MaxArticleChars)
+	if !whole {
+		return knowledge.Errorf(knowledge.ArticleTooLong, "A row of %s does not fit in an article of %s characters, so the table cannot be split. Use oversize=reference, or columns= to leave the long column out.",
+			knowledge.Quote(text.Title), knowledge.Number(p.limits.MaxArticleChars))
+	}
+	for i, piece := range slices.DeleteFunc(pieces, func(piece string) bool { return trim(piece) == "" }) {
+		part := knowledge.Put{Text: text}
+		if part.Content = piece; i == 0 && id != "" {
+			part.ID = id
+		} else {
+			part.Title = p.shorten(strings.TrimSuffix(text.Title, " (part 1)"), fmt.Sprintf(" (part %d)", i+1))
+		}
+		p.change.Put = append(p.change.Put, part)
+	}
+	return nil
+}
+
+// overflows reports whether the text is too much for what is left of the library's total.
+func (p *plan) overflows(id string, text knowledge.Text) bool {
+	with := knowledge.Change{Put: append(slices.Clone(p.change.Put), knowledge.Put{ID: id, Text: text}), Delete: p.change.Delete}
+	return knowledge.CodeOf(p.limits.Check(p.library, with)) == knowledge.TotalLimit
+}
+
+func (p *plan) shorten(title, suffix string) string {
+	short := search.Prefix(title, knowledge.MaxTitleChars-len(suffix))
+	if short != title {
+		p.notice("Shortened the title %s to %d characters.", knowledge.Quote(title), knowledge.MaxTitleChars)
+	}
+	return short + suffix
+}
+
+func (p *plan) compareWithLibrary() {
+	before, after := 0, 0
+	for _, article := range p.library.Articles {
+		if article == p.heir || slices.Contains(p.change.Delete, article.ID) {
+			before += search.Parse(article.Content).Rows()
+		} else if slices.ContainsFunc(p.change.Put, func(put knowledge.Put) bool { return strings.EqualFold(put.Title, article.Title) }) {
+			p.notice("The library already has an article titled %s. To put this file in its place, use replace=%s.", knowledge.Quote(article.Title), article.ID)
+		}
+	}
+	if len(p.options.Replace) == 0 {
+		return
+	}
+	for _, put := range p.change.Put {
+		after += search.Parse(put.Content).Rows()
+	}
+	if before+after > 0 {
+		p.notice("The replacement changes the number of rows from %s to %s.", knowledge.Number(before), knowledge.Number(after))
+	}
+	if deleted := len(p.change.Delete); deleted > 0 {
+		p.notice("Articles that the replacement deletes: %d.", deleted)
+	}
+}

@@ -1,0 +1,110 @@
+package importer
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"orgkb/handler/internal/knowledge"
+)
+
+type table struct {
+	sheet   string
+	columns []column
+	// rows may be shorter than the header.
+	rows [][]string
+}
+
+type column struct {
+	// name is as the file has it. known, if set, is the name under which a mapping shows it.
+	name, known string
+	// at is its place in a row.
+	at int
+}
+
+func (c column) label() string { return cmp.Or(c.known, c.name) }
+
+func (c column) of(row []string) string {
+	if c.at < len(row) {
+		return row[c.at]
+	}
+	return ""
+}
+
+func (c column) isCalled(name string) bool {
+	return strings.EqualFold(trim(name), c.name) || c.known != "" && strings.EqualFold(trim(name), c.known)
+}
+
+// addTables makes an article of each table.
+func (f *File) addTables(tables ...*table) error {
+	isMapping, unknown := make([]bool, len(tables)), slices.Clone(f.options.Columns)
+	mappings, offered := 0, map[string]bool{}
+	for i, t := range tables {
+		if isMapping[i] = f.arrangeMapping(t); isMapping[i] {
+			mappings++
+		}
+		for _, c := range t.columns {
+			unknown = slices.DeleteFunc(unknown, c.isCalled)
+			if !offered[c.label()] {
+				offered[c.label()], f.Columns = true, append(f.Columns, c.label())
+			}
+		}
+	}
+	if len(unknown) > 0 {
+		return badOption("The file has no column %s. It has %s. Repeat the option for each column to keep.", quoteAll(unknown), quoteAll(f.Columns))
+	}
+	for i, t := range tables {
+		if f.keepColumns(t); len(t.columns) == 0 {
+			continue
+		}
+		if len(t.rows)*len(t.columns) > maxCells {
+			return overLimit("cells", maxCells)
+		}
+		title, category, namesakes := f.stem(), knowledge.Custom, len(tables)-mappings
+		if isMapping[i] {
+			title, category, namesakes = "Subscription Mappings", knowledge.Subscriptions, mappings
+		}
+		if namesakes > 1 || len(tables) > 1 && !isMapping[i] {
+			title += " - " + t.sheet
+		}
+		f.add(title, category, t.markdown())
+	}
+	return nil
+}
+
+func (f *File) keepColumns(t *table) {
+	var dropped []string
+	t.columns = slices.DeleteFunc(t.columns, func(c column) bool {
+		drop := len(f.options.Columns) > 0 && !slices.ContainsFunc(f.options.Columns, c.isCalled)
+		if drop {
+			dropped = append(dropped, c.label())
+		}
+		return drop
+	})
+	if len(t.columns) == 0 {
+		f.notice("Left out sheet %s, which has none of the chosen columns.", knowledge.Quote(t.sheet))
+	} else if len(dropped) > 0 {
+		f.notice("Left out the columns %s.", quoteAll(dropped))
+	}
+}
+
+var cellEscapes = strings.NewReplacer("|", `\|`, "\r\n", "<br>", "\n", "<br>", "\r", "<br>")
+
+// markdown has no padding, which would only use up the character limit.
+func (t *table) markdown() string {
+	var out strings.Builder
+	line := func(cell func(column) string) {
+		for _, c := range t.columns {
+			out.WriteString("| ")
+			_, _ = cellEscapes.WriteString(&out, cell(c))
+			out.WriteByte(' ')
+		}
+		out.WriteString("|\n")
+	}
+	line(column.label)
+	line(func(column) string { return "---" })
+	for _, row := range t.rows {
+		line(func(c column) string { return c.of(row) })
+	}
+	return out.String()
+}

@@ -1,0 +1,152 @@
+package xlsx
+
+import (
+	"archive/zip"
+	"bytes"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/xuri/excelize/v2"
+
+	"orgkb/handler/internal/knowledge"
+)
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+var limits = Limits{Rows: 100, Columns: 50, Cells: 1000, TextBytes: 1 << 20, UnzippedBytes: 8 << 20}
+
+func saved(file *excelize.File) []byte { return must(file.WriteToBuffer()).Bytes() }
+
+// withSheet returns a workbook whose one sheet has this XML, and whose shared text 0 is "shared".
+func withSheet(xml string) []byte {
+	file := excelize.NewFile()
+	must(0, file.SetCellStr("Sheet1", "A1", "shared"))
+	data := saved(file)
+	var out bytes.Buffer
+	archive := zip.NewWriter(&out)
+	for _, part := range must(zip.NewReader(bytes.NewReader(data), int64(len(data)))).File {
+		if part.Name == "xl/worksheets/sheet1.xml" {
+			must(io.WriteString(must(archive.Create(part.Name)), "<worksheet>"+xml+"</worksheet>"))
+		} else {
+			must(0, archive.Copy(part))
+		}
+	}
+	must(0, archive.Close())
+	return out.Bytes()
+}
+
+func cells(xml string) []byte {
+	return withSheet(`<sheetData><row r="1">` + xml + `</row></sheetData>`)
+}
+
+func TestValuesArriveAsDisplayed(t *testing.T) {
+	day := time.Date(2026, 4, 3, 9, 30, 0, 0, time.UTC)
+	for _, c := range []struct {
+		value  any
+		format any
+		want   string
+	}{
+		{"00420", 0, "00420"}, {420, "00000", "00420"}, {0.125, 10, "12.50%"}, {1234.5, `#,##0.00\ "€"`, "1,234.50 €"},
+		{day, 14, "2026-04-03"}, {day, 22, "2026-04-03 09:30"}, {day, "dd.mm.yyyy", "03.04.2026"}, {true, 0, "TRUE"},
+		{123456789012345, 0, "123456789012345"}, {123456789012345, "General", "123456789012345"},
+		{0.30000000000000004, 0, "0.3"}, {42, ";;;", "42"}, {"two\r\nlines", 0, "two\r\nlines"},
+	} {
+		for _, date1904 := range []bool{false, true} {
+			file, style := excelize.NewFile(), &excelize.Style{Font: &excelize.Font{Bold: true}}
+			if code, custom := c.format.(string); custom {
+				style.CustomNumFmt = &code
+			} else {
+				style.NumFmt = c.format.(int)
+			}
+			must(0, file.SetWorkbookProps(&excelize.WorkbookPropsOptions{Date1904: &date1904}))
+			must(0, file.SetCellValue("Sheet1", "A1", c.value))
+			must(0, file.SetCellStyle("Sheet1", "A1", "A1", must(file.NewStyle(style))))
+			if got := must(Read(saved(file), nil, limits)).Sheets[0].Rows[0].Cells[0]; got != c.want {
+				t.Errorf("%v as %v: got %q, want %q", c.value, c.format, got, c.want)
+			}
+		}
+	}
+}
+
+func TestCellsOfEveryKind(t *testing.T) {
+	book := must(Read(withSheet(`<sheetData><row hidden="1"><c t="s"><v>0</v></c><c><f>1+1</f><v>2</v></c><c t="str"><f>""</f><v/></c>`+
+		`<c t="e"><v>#N/A</v></c><c r="F1" t="inlineStr"><is><r><t>ri</t></r><r><t>ch</t></r></is></c></row>`+
+		`<row r="3"><c r="A3"><v>7</v></c></row><row r="4"><c r="C4"><v>8</v></c></row><row r="1048576"><c r="XFD1048576" s="0"/></row></sheetData>`+
+		`<mergeCells><mergeCell ref="A3:B9999"/></mergeCells>`), nil, limits))
+	want := []Row{{1, []string{"shared", "2", "", "#N/A", "", "rich"}, 0}, {3, []string{"7", "7"}, 1}, {4, []string{"7", "7", "8"}, 1}}
+	if got := book.Sheets[0].Rows; fmt.Sprintf("%#v", got) != fmt.Sprintf("%#v", want) || len(book.Notices) != 1 {
+		t.Errorf("got %+v, %v", got, book.Notices)
+	}
+}
+
+func TestHiddenSheetsAreReadOnlyByName(t *testing.T) {
+	file := excelize.NewFile()
+	must(file.NewSheet("Lookup"))
+	must(0, file.SetSheetVisible("Lookup", false))
+	must(0, file.AddChartSheet("Chart", &excelize.Chart{Type: excelize.Col, Series: []excelize.ChartSeries{{Values: "Sheet1!A1:A2"}}}))
+	book := must(Read(saved(file), nil, limits))
+	if !slices.Equal(book.Names, []string{"Sheet1", "Lookup"}) || len(book.Sheets) != 1 || !strings.Contains(book.Notices[0], "sheet=Lookup") {
+		t.Errorf("got %+v", book)
+	}
+	if book := must(Read(saved(file), []string{"lookup"}, limits)); len(book.Sheets) != 1 || book.Sheets[0].Name != "Lookup" {
+		t.Errorf("got %+v", book)
+	}
+	if _, err := Read(saved(file), []string{"Other"}, limits); knowledge.CodeOf(err) != knowledge.InvalidRequest {
+		t.Error(err)
+	}
+}
+
+func TestWhatCannotBeReadWholeIsRefused(t *testing.T) {
+	var encrypted bytes.Buffer
+	must(0, excelize.NewFile().Write(&encrypted, excelize.Options{Password: "secret"}))
+	one := `<c><v>1</v></c>`
+	for i, c := range []struct {
+		data    []byte
+		message string
+	}{
+		{encrypted.Bytes(), "encrypted"},
+		{[]byte("a,b\n1,2"), "name it .csv"},
+		{cells(one)[:500], "cut short"},
+		{cells(one + `<c><f>A1</f><v></v></c>`), "Cell B1"},
+		{cells(one + `<c><v>2</c>`), "damaged"},
+		{cells(`<c r="B1"><v>1</v></c><c r="A1"><v>2</v></c>`), "out of order"},
+		{cells(`<c t="s"><v>99</v></c>`), "damaged"},
+		{cells(strings.Repeat(one, 51)), "50 columns"},
+		{withSheet(strings.Repeat("<row>"+one+"</row>", 101)), "100 rows"},
+		{withSheet(strings.Repeat(`<row>`+strings.Repeat(one, 50)+`</row>`, 21)), "1,000 cells"},
+		{cells(strings.Repeat(`<c t="str"><v>`+strings.Repeat("x", 30_000)+`</v></c>`, 40)), "1 MiB of text"},
+		{withSheet(strings.Repeat("<row/>", 2<<20)), "8 MiB unzipped"},
+		{withSheet(strings.Repeat("<a>", 40)), "32 levels"},
+	} {
+		if _, err := Read(c.data, nil, limits); knowledge.CodeOf(err) != knowledge.InvalidFile || !strings.Contains(err.Error(), c.message) {
+			t.Errorf("case %d: got %v, want %q", i, err, c.message)
+		}
+	}
+}
+
+func FuzzSheet(f *testing.F) {
+	f.Add(`<sheetData><row r="2"><c r="B2" t="s"><v>0</v></c><c><f>1</f><v>1</v></c></row></sheetData><mergeCell ref="B2:C3"/>`)
+	f.Fuzz(func(t *testing.T, xml string) {
+		book, err := Read(withSheet(xml), nil, limits)
+		if err != nil {
+			if knowledge.CodeOf(err) != knowledge.InvalidFile || strings.Contains(err.Error(), "runtime error") {
+				t.Fatal(err)
+			}
+			return
+		}
+		for _, row := range book.Sheets[0].Rows {
+			if len(row.Cells) > limits.Columns {
+				t.Fatalf("%d cells", len(row.Cells))
+			}
+		}
+	})
+}
