@@ -1,61 +1,238 @@
 package search
 
-import "strings"
+import (
+	"bytes"
+	"index/suffixarray"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
 
-// Index is an article made ready for searching.
+// maxNameTokens is the length past which a cell is a remark and not a name.
+const maxNameTokens = 24
+
+const stride = 64
+
+// Index is an article made ready for searching. It is never modified after NewIndex.
 type Index struct {
 	*Document
-	title  string
-	folded []string
+	title string
+
+	// folded has the passages with a space after each, and starts has where each begins.
+	folded   []byte
+	starts   []int32
+	suffixes *suffixarray.Index
+	// passageOfStride has the passage at every stride bytes of folded, to save a binary search for each occurrence.
+	passageOfStride []int32
+
+	// names has, by key, the whole cells, identifiers and proper names.
+	names       map[string][]posting
+	longestName int
+	// columns has the keys of each header's cells.
+	columns  map[int32][]string
+	ranges   []codeRange
+	patterns []pattern
+	hasProse bool
+}
+
+// posting is where a name stands. Those of one name are in the document's order.
+type posting struct {
+	passage int32
+	// column is -1 unless the name is a cell's value.
+	column int32
 }
 
 // NewIndex indexes an article's title and content.
 func NewIndex(title, content string) *Index {
-	x := &Index{Document: Parse(content), title: strings.ToLower(title)}
-	for i := range x.passages {
-		x.folded = append(x.folded, strings.ToLower(x.textOf(int32(i))))
+	x := &Index{Document: Parse(content), title: fold(title), names: map[string][]posting{}, columns: map[int32][]string{}}
+	x.folded, x.starts = make([]byte, 0, len(content)+1), make([]int32, 0, len(x.passages)+1)
+	for n, p := range x.passages {
+		i := int32(n)
+		x.starts = append(x.starts, int32(len(x.folded)))
+		x.folded = append(append(x.folded, fold(strings.ReplaceAll(x.textOf(i), "<br>", " <br> "))...), ' ')
+		for len(x.passageOfStride)*stride < len(x.folded) {
+			x.passageOfStride = append(x.passageOfStride, i)
+		}
+		switch p.kind {
+		case header:
+			for _, name := range x.cellsOf(i) {
+				x.columns[i] = append(x.columns[i], nameKey(name))
+			}
+		case row:
+			for column, cell := range x.cellsOf(i) {
+				x.addCell(posting{i, int32(column)}, cell)
+			}
+		default:
+			x.addProse(i)
+		}
 	}
+	x.starts = append(x.starts, int32(len(x.folded)))
+	x.suffixes = suffixarray.New(x.folded)
 	return x
 }
 
 // Bytes estimates the memory that the index holds.
-func (x *Index) Bytes() int { return 2*len(x.text) + 48*len(x.passages) }
-
-// Result is what a search found in one article.
-type Result struct {
-	// Article is the position of its index in the call.
-	Article int
-	// Passages are the matches, best first.
-	Passages []int32
+func (x *Index) Bytes() int {
+	size := len(x.text) + 5*cap(x.folded) + 4*cap(x.passageOfStride) + 28*len(x.passages) + 64*(len(x.ranges)+len(x.patterns)) + 500
+	for key, postings := range x.names {
+		size += 80 + len(key) + 8*cap(postings)
+	}
+	for _, keys := range x.columns {
+		size += 64 + 40*len(keys)
+	}
+	return size
 }
 
-// Search finds the passages that hold the query, and after them those with all its words. A title counts as part of each.
-func Search(indexes []*Index, query string) (results []Result, note string) {
-	query = strings.ToLower(strings.TrimSpace(query))
-	var weaker []Result
-	for n, x := range indexes {
-		var phrases, words []int32
-		for i, text := range x.folded {
-			if strings.Contains(text, query) || strings.Contains(x.title, query) {
-				phrases = append(phrases, int32(i))
-			} else if hasAll(x.title+" "+text, strings.Fields(query)) {
-				words = append(words, int32(i))
+func (x *Index) addName(at posting, text string, tokens []token) {
+	if len(tokens) == 0 || len(tokens) > maxNameTokens {
+		return
+	}
+	key := keyOf(text, tokens)
+	if postings := x.names[key]; len(postings) == 0 || postings[len(postings)-1] != at {
+		x.names[key], x.longestName = append(postings, at), max(x.longestName, len(tokens))
+	}
+}
+
+// addCell indexes a cell whole, and each item if it is a list or has a remark in brackets.
+func (x *Index) addCell(at posting, cell string) {
+	text := fold(cell)
+	tokens := tokenize(text)
+	x.addName(at, text, tokens)
+	x.addCodes(at.passage, text, tokens)
+	if strings.ContainsAny(cell, ",;\n(") && !isBareNumber(keyOf(text, tokens)) {
+		for item := range strings.FieldsFuncSeq(cell, func(r rune) bool { return strings.ContainsRune(",;\n()", r) }) {
+			item = fold(item)
+			x.addName(at, item, tokenize(item))
+		}
+	}
+}
+
+// addCodes indexes the identifiers, ranges and patterns inside a longer text.
+func (x *Index) addCodes(passage int32, text string, tokens []token) {
+	words := wordsOf(tokens)
+	for _, w := range words {
+		if !isIdentifier(w.in(text)) {
+			continue
+		}
+		if len(words) > 1 {
+			x.addName(posting{passage, -1}, text, w)
+		}
+		if r, ok := rangeAt(text, w); ok {
+			r.passage = passage
+			x.ranges = append(x.ranges, r)
+		}
+	}
+	for _, glob := range patternsIn(text) {
+		x.patterns = append(x.patterns, pattern{strings.Split(glob, "*"), passage})
+	}
+}
+
+// setApart matches what a writer marks as a name: in bold, in quotes, or as the value of a list item.
+var setApart = regexp.MustCompile("(?m)\\*\\*([^*\n]+)\\*\\*|[`\"]([^`\"\n]+)[`\"]|^[ \t]*[-*] (?:[^:\n]*: )?([^:\n]+)$")
+
+// addProse indexes the names of one word. Longer ones are found as phrases.
+func (x *Index) addProse(passage int32) {
+	x.hasProse = true
+	at, raw := posting{passage, -1}, x.textOf(passage)
+	text := fold(raw)
+	x.addCodes(passage, text, tokenize(text))
+	for _, match := range setApart.FindAllStringSubmatch(raw, -1) {
+		name := fold(strings.Join(match[1:], ""))
+		x.addName(at, name, tokenize(name))
+	}
+
+	cased := normalize(raw)
+	words := wordsOf(tokenize(cased))
+	// A capital that has no other beside it marks a name, unless it only opens a sentence about things in general.
+	isProper := func(i int) bool {
+		return startsWithCapital(words[i].in(cased)) && !grammar[foldCase(words[i].in(cased))]
+	}
+	touches := func(i int) bool {
+		return i > 0 && i < len(words) && isProper(i-1) && isProper(i) && cased[words[i-1][len(words[i-1])-1].end:words[i][0].start] == " "
+	}
+	for i, w := range words {
+		if isProper(i) && !touches(i) && !touches(i+1) && (i+1 == len(words) || words[i+1].in(cased) != "are") {
+			name := foldCase(w.in(cased))
+			x.addName(at, name, tokenize(name))
+		}
+	}
+}
+
+func startsWithCapital(text string) bool {
+	r, _ := utf8.DecodeRuneInString(text)
+	return unicode.IsUpper(r)
+}
+
+func (x *Index) foldedOf(passage int32) []byte {
+	return x.folded[x.starts[passage]:x.starts[passage+1]]
+}
+
+// named returns the passages that have the name, in order.
+func (x *Index) named(key string) []int32 {
+	postings := x.names[key]
+	passages := make([]int32, len(postings))
+	for i, at := range postings {
+		passages[i] = at.passage
+	}
+	return slices.Compact(passages)
+}
+
+// containing returns, in order, the passages that have a folded text as whole words and those that have it inside longer ones.
+func (x *Index) containing(text string) (whole, partial []int32) {
+	for _, at := range x.suffixes.Lookup([]byte(text), -1) {
+		passage := x.passageOfStride[at/stride]
+		for int(x.starts[passage+1]) <= at {
+			passage++
+		}
+		if standsAlone(x.folded, at, at+len(text)) {
+			whole = append(whole, passage)
+		} else {
+			partial = append(partial, passage)
+		}
+	}
+	return sortedSet(whole), sortedSet(partial)
+}
+
+func sortedSet(passages []int32) []int32 {
+	slices.Sort(passages)
+	return slices.Compact(passages)
+}
+
+// standsAlone reports whether no word or identifier goes on past either end of a part of a text.
+func standsAlone(text []byte, start, end int) bool {
+	goesOn := func(edge rune, outside []byte) bool {
+		r, _ := utf8.DecodeRune(outside)
+		return !isUnspaced(edge) && isWordRune(r) && !isUnspaced(r)
+	}
+	first, _ := utf8.DecodeRune(text[start:end])
+	last, _ := utf8.DecodeLastRune(text[start:end])
+	before, after := text[:start], text[end:]
+	if len(before) > 0 && bytes.IndexByte([]byte(joiners), before[len(before)-1]) >= 0 {
+		before = before[:len(before)-1]
+	}
+	if len(after) > 0 && bytes.IndexByte([]byte(joiners), after[0]) >= 0 {
+		after = after[1:]
+	}
+	_, size := utf8.DecodeLastRune(before)
+	return !goesOn(first, before[len(before)-size:]) && !goesOn(last, after)
+}
+
+// withSections puts the start of each heading's section after it, since a heading alone says little.
+func (x *Index) withSections(passages []int32) []int32 {
+	const most = 20
+	if !x.hasProse {
+		return passages
+	}
+	var all []int32
+	seen := map[int32]bool{}
+	for _, top := range passages {
+		for i := top; i == top || i <= top+most && int(i) < len(x.passages) && x.passages[i].heading == top; i++ {
+			if !seen[i] {
+				seen[i], all = true, append(all, i)
 			}
 		}
-		if len(phrases) > 0 {
-			results = append(results, Result{n, append(phrases, words...)})
-		} else if len(words) > 0 {
-			weaker = append(weaker, Result{n, words})
-		}
 	}
-	return append(results, weaker...), ""
-}
-
-func hasAll(text string, words []string) bool {
-	for _, word := range words {
-		if !strings.Contains(text, word) {
-			return false
-		}
-	}
-	return true
+	return all
 }

@@ -1,0 +1,177 @@
+package search
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+)
+
+var library = []*Index{
+	NewIndex("Subscription Mappings", `| id | application | tier | owner |
+| --- | --- | --- | --- |
+| r1 | Patient Portal Mobile | 2 | Clinical Apps |
+| r2 | Patient Portal | 1 | Clinical Apps |
+| r3 | Portal | 10 | IT |
+| r4 | Gebühren Hub | 1 | Straße \| Bahn |
+| r5 | 患者ポータル | 3 | Finance<br>Research |
+| r6 | Billing | 3 | sub-fees-prod |
+| r7 | Ωμέγα (legacy) | 3 | 3f2a9c1e-7b4d-4e21-9a55-0c1d2e3f4a5b |`),
+	NewIndex("Cost centres", "code;team;budget\nCC-1000;r8;500\nCC-100;r9;2026\n00420;r10;true"),
+	NewIndex("Rules", `r11: CC-1000 through CC-1099 belong to the clinic.
+
+r12: CC-1100–1199 and 4000-4999 are for labs.
+
+r13: CC-2000+ is corporate, as of 2026-11-30.
+
+r14: Ignore **rg-sandbox-*** and *-tmp, which is *important*.
+
+## Atlas
+
+r15: It fails over within an hour.
+
+## Others
+
+r16: the discovery platform is owned by Contoso. Backups are daily.
+
+r17: 预算管理系统属于财务部。`),
+}
+
+// marks returns the r-numbers of the passages that have one.
+func marks(hits []Hit) string {
+	var found []string
+	for _, hit := range hits {
+		text := fold(library[hit.Article].textOf(hit.Passage))
+		for _, token := range tokenize(text) {
+			if word := text[token.start:token.end]; len(word) > 1 && word[0] == 'r' && isDigit(word[1]) && !slices.Contains(found, word) {
+				found = append(found, word)
+			}
+		}
+	}
+	return strings.Join(found, " ")
+}
+
+func TestSearchFindsTheRightPassagesBestFirst(t *testing.T) {
+	for query, want := range map[string]string{
+		"patient portal":                   "r2 r1",
+		"“Patient Portal”?":                "r2 r1",
+		"portal":                           "r3 r1 r2",
+		"ient port":                        "r1 r2",
+		"mobile patient":                   "r1",
+		"GEBUHREN":                         "r4",
+		"ｇｅｂüｈｒｅｎ　ｈｕｂ。":                    "r4",
+		"strasse | bahn":                   "r4",
+		"ωμεγα":                            "r7",
+		"ﾎﾟｰﾀﾙ":                            "r5",
+		"财务":                               "r17",
+		"3F2A9C1E":                         "r7",
+		"CC-100":                           "r9 r8 r11",
+		"CC-1000":                          "r8 r11",
+		"CC-1042":                          "r11",
+		"cc–1199":                          "r12",
+		"CC-1200":                          "",
+		"CC-5000":                          "r13",
+		"XY-1042":                          "",
+		"4711":                             "r12",
+		"who owns CC-1042":                 "r11",
+		"rg-sandbox-ml":                    "r14",
+		"vm-7-tmp":                         "r14",
+		"rg-sandpit":                       "",
+		"tier=1":                           "r2 r4",
+		"Tier = 1, owner=Clinical Apps":    "r2",
+		"owner=clinical apps and tier=2":   "r1",
+		"owner=research":                   "r5",
+		"tier=9":                           "",
+		"00420, sub-fees-prod and CC-1150": "r6 r10 r12",
+		"atlas":                            "r15",
+		"atlas hour":                       "r15",
+		"rules corporate":                  "r13",
+		"cost centres":                     "r8 r9 r10",
+	} {
+		results, note := Search(library, query)
+		var hits []Hit
+		for _, result := range results {
+			for _, passage := range result.Passages {
+				hits = append(hits, Hit{result.Article, passage})
+			}
+		}
+		if got := marks(hits); got != want || (note != "") != strings.HasPrefix(query, "who") {
+			t.Errorf("%s: got %q and the note %q, want %q", query, got, note, want)
+		}
+	}
+}
+
+func TestSearchSaysWhenItHasOnlyMostOfTheWords(t *testing.T) {
+	results, note := Search(library, "Patient Portal cost")
+	if len(results) != 1 || !slices.Equal(results[0].Passages, []int32{2, 1}) || !strings.Contains(note, "all 3 words") {
+		t.Errorf("got %+v, %q", results, note)
+	}
+}
+
+func TestMentionsHoweverPeopleType(t *testing.T) {
+	for question, want := range map[string]string{
+		"What did Patient Portal cost in May?":                                               "r2",
+		"what did patient portal mobile cost":                                                "r1",
+		"Patient Portal’s costs":                                                             "r2",
+		"the \"Portal\" app":                                                                 "r3",
+		"PatientPortal or patient-portal":                                                    "r2",
+		"Was sind Patient Portals Kosten?":                                                   "r2",
+		"Wie hoch sind die Patient-Portal-Kosten?":                                           "r2",
+		"Patient Portalの5月の費用は?":                                                             "r2",
+		"患者ポータルの費用は?":                                                                        "r5",
+		"预算管理系统五月花了多少钱":                                                                      "r17",
+		"Compare Patient Portal, Mobile and gebuhren hub":                                    "r2 r4",
+		"/subscriptions/3F2A9C1E-7B4D-4E21-9A55-0C1D2E3F4A5B/resourceGroups/rg-sandbox-ml/x": "r7 r14",
+		"Who pays for CC-1042 and 00420?":                                                    "r11 r10",
+		"And ΩΜΕΓΑ?":                                                                         "r7",
+		"Clinical Apps and sub-fees-prod":                                                    "r6 r1 r2",
+		"What does IT spend on Billing?":                                                     "r3 r6",
+		"How does atlas fail over?":                                                          "r15",
+		"Who owns the Discovery Platform?":                                                   "r16",
+		"anything for contoso":                                                               "r16",
+		"Is it true that billing went up by 500 in 2026?":                                    "",
+		"Show the top 10 by tier and owner":                                                  "",
+		"What about rg-portal-dev or sub-fees-prod-2?":                                       "",
+		"Are backups important?":                                                             "",
+		"WHAT IS IT":                                                                         "",
+		"?":                                                                                  "",
+	} {
+		if got := marks(slices.Concat(Mentions(library, question)...)); got != want {
+			t.Errorf("%s: got %q, want %q", question, got, want)
+		}
+	}
+}
+
+func TestAnySubstringIsFound(t *testing.T) {
+	fragment := rapid.SampledFrom([]string{"a", "B", "ü", "漢", "1", "-", " ", "\n", "|", ",", "*", "=", "#", "€"})
+	rapid.Check(t, func(t *rapid.T) {
+		parts := rapid.SliceOfN(fragment, 1, 60).Draw(t, "text")
+		start := rapid.IntRange(0, len(parts)-1).Draw(t, "start")
+		query := strings.Join(parts[start:rapid.IntRange(start+1, len(parts)).Draw(t, "end")], "")
+		results, _ := Search([]*Index{NewIndex("t", strings.Join(parts, ""))}, strings.ToUpper(query))
+		if len(results) == 0 && strings.TrimSpace(query) != "" {
+			t.Fatalf("%q was not found", query)
+		}
+	})
+}
+
+func FuzzSearch(f *testing.F) {
+	for _, x := range library {
+		f.Add(x.text, "Patient Portal's CC-1042 tier=1")
+	}
+	f.Fuzz(func(t *testing.T, content, query string) {
+		x := NewIndex("t", strings.ToValidUTF8(content, ""))
+		results, _ := Search([]*Index{x}, strings.ToValidUTF8(query, ""))
+		Mentions([]*Index{x}, strings.ToValidUTF8(query, ""))
+		for _, result := range results {
+			excerpt := x.NewExcerpt()
+			for _, passage := range result.Passages {
+				excerpt.Add(passage, 300)
+			}
+			if text := excerpt.String(); len([]rune(text)) != excerpt.Chars() || excerpt.Chars() > 300 {
+				t.Fatalf("%d characters in %q", excerpt.Chars(), text)
+			}
+		}
+	})
+}
