@@ -147,7 +147,7 @@ func book(finish func(*excelize.File) error, sheets ...string) string {
 func TestWorkbooksAsPeopleLayThemOut(t *testing.T) {
 	options := Options{Filename: "Estate.xlsx"}
 	titled := book(func(f *excelize.File) error { return f.MergeCell("Map", "B1", "C1") },
-		"Cover", "Author¦Finance\nYear¦2026", "Notes", "Read this\nand this", "Map", "¦Register\n\n¦Owner¦Subscription ID\n¦a¦b")
+		"Cover", "Author¦Finance\nYear¦2026", "Start here", "Author:¦Finance\nDate:¦May", "Notes", "Read this\nand this", "Map", "¦Register\n\n¦Owner¦Subscription ID\n¦a¦b")
 	expectation{title: mappings, content: markdown("subscription_id¦owner", "b¦a"), notice: `Left out sheet "Cover"`}.check(t, titled, options)
 	expectation{title: "Estate", content: markdown("Read this", "and this"), notice: "Map"}.check(t, titled, Options{Filename: "Estate.xlsx", Sheets: []string{"notes"}})
 

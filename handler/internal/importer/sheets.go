@@ -3,6 +3,7 @@ package importer
 import (
 	"regexp"
 	"slices"
+	"strings"
 
 	"orgkb/handler/internal/importer/xlsx"
 	"orgkb/handler/internal/knowledge"
@@ -61,7 +62,7 @@ func (f *File) gridOf(sheet xlsx.Sheet) *grid {
 
 var coverName = regexp.MustCompile(`(?i)^(cover( ?(page|sheet))?|intro(duction)?|read ?me|about|deckblatt)$`)
 
-// isCover reports whether a sheet lacks a header of two columns with a row below it, or is named as a cover is.
+// isCover reports whether a sheet lacks a header of two columns with a row below it, is a form, or is named as a cover is.
 func (g *grid) isCover() bool {
 	top := headerIndex(g.rows)
 	if top == len(g.rows)-1 {
@@ -74,5 +75,11 @@ func (g *grid) isCover() bool {
 		}
 	}
 	isTable := g.rows[top].filled() > 1 || wide > 1 && 2*wide > len(g.rows)-top
-	return !g.rows[top].isMappingHeader() && (!isTable || coverName.MatchString(trim(g.sheet)))
+	return !g.rows[top].isMappingHeader() && (!isTable || g.rows[top].isFormField() || coverName.MatchString(trim(g.sheet)))
+}
+
+// isFormField reports whether a row is a label and its value, as in "Author: | Finance".
+func (r row) isFormField() bool {
+	texts := slices.Compact(r.texts())
+	return len(texts) == 2 && strings.HasSuffix(texts[0], ":") && !strings.HasSuffix(texts[1], ":")
 }
