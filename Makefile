@@ -36,7 +36,7 @@ test: $(AZURITE)
 
 # Each benchmark does its own repeating, prints its figures, and fails if it misses a target.
 BENCH ?= .
-bench: $(AZURITE)
+bench: $(AZURITE) infra/mcp-baseline/node_modules/.package-lock.json
 	go test -p 1 -run '^$$' -bench '$(BENCH)' -benchtime 1x -timeout 30m ./handler/...
 
 lint: $(GOLANGCI_LINT)

@@ -89,7 +89,7 @@ func functions(t *testing.T) []function {
 
 var (
 	catchAll = regexp.MustCompile(`\{\*\w+\}`)
-	optional = regexp.MustCompile(`/\{\w+\?\}`)
+	optional = regexp.MustCompile(`/\{(\w+)\?\}`)
 	required = regexp.MustCompile(`\{\w+\}`)
 )
 
@@ -102,7 +102,8 @@ func (f function) matches(method, path string) bool {
 // samples returns paths that the function's route takes: with its optional part and without.
 func (f function) samples() []string {
 	route := "/" + required.ReplaceAllString(catchAll.ReplaceAllString(f.route, ""), "12345678")
-	return []string{optional.ReplaceAllString(route, ""), optional.ReplaceAllString(route, "/1")}
+	// The parameter of /.well-known/oauth-protected-resource/{mcp?} is named for its one value.
+	return []string{optional.ReplaceAllString(route, ""), optional.ReplaceAllString(route, "/$1")}
 }
 
 func TestTheHostSendsEachEchoRouteToItsOwnFunction(t *testing.T) {

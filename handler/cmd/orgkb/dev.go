@@ -51,7 +51,7 @@ func dev(ctx context.Context, args []string) error {
 	address := "http://" + listener.Addr().String()
 	issuer := auth.Issuer{Authority: address + "/dev", Key: key}
 	s.Authority, s.Tenants, s.Audience = issuer.Authority, []string{auth.DevTenant}, auth.DevAudience
-	server, err := newServer(s)
+	server, err := newServer(s, listener)
 	if err != nil {
 		return err
 	}

@@ -1,13 +1,16 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"flag"
 	"fmt"
 	"log/slog"
 	"net"
 	"net/http"
+	"net/url"
 	"os"
+	"strings"
 	"time"
 
 	"orgkb/handler/internal/api"
@@ -27,7 +30,7 @@ func serve(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	server, err := newServer(s)
+	server, err := newServer(s, listener)
 	if err != nil {
 		return err
 	}
@@ -43,7 +46,11 @@ func listen(port int) (net.Listener, error) {
 	return listener, nil
 }
 
-func newServer(s settings) (api.Server, error) {
+func newServer(s settings, listener net.Listener) (api.Server, error) {
+	publicURL := strings.TrimRight(cmp.Or(s.PublicURL, "http://"+listener.Addr().String()), "/")
+	if parsed, err := url.Parse(publicURL); err != nil || parsed.Host == "" || !strings.HasPrefix(parsed.Scheme, "http") {
+		return api.Server{}, fmt.Errorf("KB_PUBLIC_URL is %q; write the address that clients use, such as https://NAME.azurewebsites.net", s.PublicURL)
+	}
 	// The host reports every line on stderr as an error.
 	log := api.NewLogger(os.Stdout)
 	verifier, err := auth.NewVerifier(auth.Config{Authority: s.Authority, Tenants: s.Tenants, Audience: s.Audience})
@@ -54,7 +61,10 @@ func newServer(s settings) (api.Server, error) {
 	if err != nil {
 		return api.Server{}, err
 	}
-	return api.Server{Service: service.New(libraries), Verifier: verifier, Log: log, RateLimit: s.RateLimit}, nil
+	return api.Server{
+		Service: service.New(libraries), Verifier: verifier, Log: log,
+		RateLimit: s.RateLimit, PublicURL: publicURL, AuthorizationServer: s.AuthorizationServer,
+	}, nil
 }
 
 // serveUntilDone lets requests finish after a signal. Nothing depends on that: Azure stops the handler with SIGKILL.

@@ -30,6 +30,9 @@ type settings struct {
 	Audience  string   `env:"KB_AUDIENCE"`
 	Authority string   `env:"KB_AUTHORITY" envDefault:"https://login.microsoftonline.com"`
 
+	PublicURL           string `env:"KB_PUBLIC_URL"`
+	AuthorizationServer string `env:"KB_MCP_AUTHORIZATION_SERVER"`
+
 	MaxArticles       int `env:"KB_MAX_ARTICLES" envDefault:"20"`
 	MaxArticleChars   int `env:"KB_MAX_ARTICLE_CHARS" envDefault:"10000"`
 	MaxTotalChars     int `env:"KB_MAX_TOTAL_CHARS" envDefault:"50000"`

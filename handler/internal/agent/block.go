@@ -67,17 +67,17 @@ const (
 )
 
 // Render writes the block.
-func (k Knowledge) Render() *Block {
+func (k Knowledge) Render(budget Budget) *Block {
 	block := &Block{Included: []Ref{}, Deferred: []Ref{}, Damaged: Damaged(k.Libraries...)}
 	articles := k.active()
 	if len(articles) == 0 && len(block.Damaged) == 0 {
 		return block
 	}
-	parts := []string{blockStart}
+	parts, shown := []string{blockStart}, budget.choose(articles)
 	var deferred []string
 	for _, article := range articles {
 		ref := Ref{article.ID, article.Scope}
-		if article.Reference {
+		if !shown[article] {
 			block.Deferred = append(block.Deferred, ref)
 			deferred = append(deferred, k.describe(article))
 			continue

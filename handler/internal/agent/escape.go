@@ -13,6 +13,9 @@ var marker = regexp.MustCompile(`(?i)^\[[\s*_/]*(context|uploaded[\s_]+files|(or
 // escape keeps users' text from opening or closing a block, wherever in a line it stands.
 // The bracket becomes Markdown's entity for it, so a program that looks for the marker is not fooled either.
 func escape(text string) string {
+	if !strings.Contains(text, "[") && !strings.Contains(text, "［") {
+		return text
+	}
 	var escaped strings.Builder
 	written := 0
 	for at, r := range text {
@@ -20,9 +23,6 @@ func escape(text string) string {
 			escaped.WriteString(text[written:at] + "&#91;")
 			written = at + len(string(r))
 		}
-	}
-	if written == 0 {
-		return text
 	}
 	return escaped.String() + text[written:]
 }

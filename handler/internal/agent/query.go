@@ -1,7 +1,6 @@
 package agent
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -114,19 +113,20 @@ func (k Knowledge) get(pages *pager, id string) error {
 
 func (k Knowledge) search(pages *pager, text string) (note string) {
 	articles := k.active()
-	results, note := search.Search(k.indexes(articles), text)
+	indexes := k.indexes(articles)
+	results, note := search.Search(indexes, text)
 	if len(results) == 0 {
-		return cmp.Or(note, "Nothing matches. Try fewer or shorter words, or mode list.")
+		return "Nothing matches. Try fewer or shorter words, or mode list."
 	}
 	for _, result := range results {
 		article := articles[result.Article]
 		item := found(article)
-		item.Matches = len(result.Passages)
+		item.Matches = result.Matches
 		if article.Chars <= shortArticle {
 			item.Content = article.Content
 			pages.add(item, article.Chars)
 		} else {
-			pages.addPassages(item, k.Index(article).Document, result.Passages)
+			pages.addPassages(item, indexes[result.Article].Document, result.Passages)
 		}
 	}
 	return note

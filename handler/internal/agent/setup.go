@@ -37,9 +37,23 @@ var QueryTool = Tool{
 			"mode": {"type": "string", "enum": ["list", "search", "get"],
 				"description": "list names every article; search returns the rows and paragraphs that match param; get returns the article whose id is param."},
 			"param": {"type": "string",
-				"description": "For search: a name or some words. For get: an article id. Leave out for list."},
+				"description": "For search: a name, some words, one or more ids or codes, or column=value. For get: an article id. Leave out for list."},
 			"page": {"type": "integer", "description": "The page to return, from 1. Each answer says how many pages there are."}
 		},
 		"required": ["mode"]
+	}`),
+}
+
+// ContextTool is the definition of BuildContext, for clients that have no backend to put the block in their prompt.
+var ContextTool = Tool{
+	Name: "BuildContext",
+	Description: "Returns what the user and their organization have written down about their Azure environment, " +
+		"with the rows of large tables that the question mentions. Call it before you answer a question about their costs or resources.",
+	Parameters: json.RawMessage(`{
+		"type": "object",
+		"properties": {
+			"question": {"type": "string", "description": "The user's question, word for word."},
+			"budget": {"type": "integer", "description": "The most characters of articles to return in full. Leave out for the default."}
+		}
 	}`),
 }

@@ -77,10 +77,10 @@ func decodeJSON(data []byte, into any) error {
 }
 
 // wholeNumber also takes a number in a string, as models and forms send it.
-type wholeNumber int64
+type wholeNumber int
 
 func (n *wholeNumber) UnmarshalJSON(data []byte) error {
-	value, err := strconv.ParseInt(strings.TrimSuffix(strings.Trim(string(data), `" `), ".0"), 10, 64)
+	value, err := strconv.Atoi(strings.TrimSuffix(strings.Trim(string(data), `" `), ".0"))
 	if err != nil {
 		return &json.UnmarshalTypeError{Type: reflect.TypeFor[int64]()}
 	}

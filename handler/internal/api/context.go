@@ -3,11 +3,13 @@ package api
 import (
 	"net/http"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/labstack/echo/v4"
 
 	"orgkb/handler/internal/agent"
+	"orgkb/handler/internal/knowledge"
 	"orgkb/handler/internal/service"
 )
 
@@ -25,7 +27,14 @@ func contextOf(block *agent.Block) contextJSON {
 
 func getContext(c echo.Context, advisor *service.Advisor) error {
 	request := c.Request()
-	result, err := advisor.BuildContext(request.Context(), nil)
+	var budget *int
+	if query := c.QueryParams(); query.Has("budget") {
+		chars, err := strconv.Atoi(query.Get("budget"))
+		if budget = &chars; err != nil {
+			return invalid("budget is %s. Give a number of characters, in digits only.", knowledge.Quote(query.Get("budget")))
+		}
+	}
+	result, err := advisor.BuildContext(request.Context(), budget, nil)
 	if err != nil {
 		return err
 	}
@@ -41,10 +50,11 @@ func getContext(c echo.Context, advisor *service.Advisor) error {
 }
 
 type turnJSON struct {
-	Question          string `json:"question"`
-	ConnectionContext string `json:"connectionContext"`
-	UploadsContext    string `json:"uploadsContext"`
-	KnownVersion      string `json:"knownVersion"`
+	Question          string       `json:"question"`
+	ConnectionContext string       `json:"connectionContext"`
+	UploadsContext    string       `json:"uploadsContext"`
+	KnownVersion      string       `json:"knownVersion"`
+	Budget            *wholeNumber `json:"budget"`
 }
 
 type promptJSON struct {
@@ -61,7 +71,7 @@ func postContext(c echo.Context, advisor *service.Advisor) error {
 	if strings.TrimSpace(body.Question) == "" {
 		return invalid("question is missing or blank. Send the user's question, or use GET for the block alone.")
 	}
-	result, err := advisor.BuildContext(c.Request().Context(), &agent.Turn{
+	result, err := advisor.BuildContext(c.Request().Context(), (*int)(body.Budget), &agent.Turn{
 		Question: body.Question, Connection: body.ConnectionContext, Uploads: body.UploadsContext, KnownVersion: bareTag(body.KnownVersion),
 	})
 	if err != nil {

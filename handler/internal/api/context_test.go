@@ -104,3 +104,16 @@ func TestTheOpenAPIDocumentHasEveryRouteAndParameter(t *testing.T) {
 	}
 	equal(t, documented, routed)
 }
+
+func TestAQuestionBringsItsRowsFromWhatTheBudgetDefers(t *testing.T) {
+	me := newSite(t).user("me")
+	me.upload("filename=a.csv", mapping(100, "Portal")).is(201)
+	me.get("/api/context?budget=10000").is(200, "Portal 00042")
+	small := me.get("/api/context?budget=100").is(200, "100 rows")
+	small.lacks("Portal 00042")
+	turn := me.call("POST", "/api/context", object{"question": "portal 00042?", "budget": 100, "uploadsContext": "U"}).is(200, "Portal 00042")
+	turn.lacks("Portal 00041")
+	equal(t, turn.text("prompt"), small.text("context")+"\n"+turn.text("relevant")+"\nU\nportal 00042?")
+	me.get("/api/context?budget=-1").is(400, "budget")
+	me.get("/api/context?budget=1k").is(400, "budget")
+}

@@ -3,10 +3,12 @@ package api
 import (
 	"encoding/json"
 	"errors"
+	"io"
 	"net/http"
 
 	"github.com/labstack/echo/v4"
 
+	"orgkb/handler/internal/importer"
 	"orgkb/handler/internal/knowledge"
 )
 
@@ -34,6 +36,7 @@ var statuses = map[knowledge.Code]int{
 type errorJSON struct {
 	Error string         `json:"error"`
 	Code  knowledge.Code `json:"code"`
+	importer.Choices
 }
 
 // problemOf returns what a caller may be told of an error.
@@ -58,24 +61,29 @@ func (s *Server) sendError(c echo.Context, err error) *knowledge.Error {
 	header := c.Response().Header()
 	switch problem.Code {
 	case knowledge.Unauthenticated:
-		header.Set("WWW-Authenticate", "Bearer")
+		header.Set("WWW-Authenticate", s.challenge(c))
 	case knowledge.RateLimited:
 		header.Set("Retry-After", "1")
 	case knowledge.Unavailable:
 		header.Set("Retry-After", "5")
 	}
-	_ = sendJSON(c, statuses[problem.Code], errorJSON{problem.Message, problem.Code}) // Only a client that has gone makes this fail.
+	refused, _ := errors.AsType[refusedImport](err)
+	_ = sendJSON(c, statuses[problem.Code], errorJSON{problem.Message, problem.Code, refused.choices}) // Only a client that has gone makes this fail.
 	return problem
 }
 
-// sendJSON leaves <, > and & as they are, for people who read the answer in a terminal.
 func sendJSON(c echo.Context, status int, value any) error {
 	response := c.Response()
 	response.Header().Set("Content-Type", "application/json; charset=utf-8")
 	response.WriteHeader(status)
-	encoder := json.NewEncoder(response)
+	return newEncoder(response).Encode(value)
+}
+
+// newEncoder leaves <, > and & as they are, for the people and models who read the answer raw.
+func newEncoder(out io.Writer) *json.Encoder {
+	encoder := json.NewEncoder(out)
 	encoder.SetEscapeHTML(false)
-	return encoder.Encode(value)
+	return encoder
 }
 
 func invalid(format string, args ...any) error {

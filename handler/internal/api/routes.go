@@ -28,11 +28,16 @@ func Routes() []Route {
 		{"CreateArticle", post, "/api/knowledge", nil, writing(createArticle)},
 		{"UpdateArticle", put, "/api/knowledge/:id", nil, writing(updateArticle)},
 		{"DeleteArticle", del, "/api/knowledge/:id", nil, writing(deleteArticle)},
+		{"ImportArticles", post, "/api/knowledge/import", importOptions, writing(importArticles)},
+		{"ExportArticles", get, "/api/knowledge/export", nil, reading(exportArticles)},
 
-		{"BuildContext", get, "/api/context", nil, advising(getContext)},
+		{"BuildContext", get, "/api/context", []string{"budget"}, advising(getContext)},
 		{"BuildContext", post, "/api/context", nil, advising(postContext)},
 		{"QueryKnowledge", post, "/api/query", nil, advising(queryKnowledge)},
+		{"Mcp", post, mcpPath, nil, (*Server).serveMCP}, // It is advising too.
 
+		{"ProtectedResource", get, metadataPath, nil, (*Server).protectedResource},
+		{"ProtectedResource", get, metadataPath + mcpPath, nil, (*Server).protectedResource},
 		{"AgentSetup", get, "/api/agent", nil, (*Server).agentSetup},
 		{"Health", get, "/api/health", nil, (*Server).health},
 		{"OpenApi", get, "/api/openapi.json", nil, (*Server).openAPI},

@@ -23,13 +23,18 @@ type Server struct {
 	Log      *slog.Logger
 	// RateLimit is in requests a second for each caller. Zero is no limit.
 	RateLimit int
+	// PublicURL is the address that clients use, without a closing slash.
+	PublicURL string
+	// AuthorizationServer, if set, is advertised to MCP clients instead of Entra's v2.0 endpoint.
+	AuthorizationServer string
 
 	limiter *limiter
+	mcp     http.Handler
 }
 
 // Handler returns the API.
 func (s Server) Handler() *echo.Echo {
-	s.limiter = newLimiter(s.RateLimit)
+	s.limiter, s.mcp = newLimiter(s.RateLimit), s.newMCP()
 	e := echo.New()
 	e.Pre(trimSlash)
 	e.Use(s.observe)
@@ -65,7 +70,7 @@ func (s *Server) observe(next echo.HandlerFunc) echo.HandlerFunc {
 		header.Set("Access-Control-Expose-Headers", "ETag, Location, Retry-After, WWW-Authenticate")
 		defer func() {
 			if failure := recover(); failure != nil {
-				err = fmt.Errorf("panic: %v\n%s", failure, debug.Stack())
+				err = panicError(failure)
 			}
 			// The route stands in for the address, whose query may hold a user's text or the host's key.
 			level, attrs := slog.LevelInfo, []slog.Attr{slog.String("method", request.Method), slog.String("route", c.Path())}
@@ -84,8 +89,13 @@ func (s *Server) observe(next echo.HandlerFunc) echo.HandlerFunc {
 	}
 }
 
+func panicError(failure any) error { return fmt.Errorf("panic: %v\n%s", failure, debug.Stack()) }
+
+// private is the Cache-Control of every response to a token.
+const private = "private, no-store"
+
 func (s *Server) authenticate(c echo.Context) (service.Call, error) {
-	c.Response().Header().Set("Cache-Control", "private, no-store")
+	c.Response().Header().Set("Cache-Control", private)
 	request := c.Request()
 	scheme, token, _ := strings.Cut(request.Header.Get("Authorization"), " ")
 	if token = strings.TrimSpace(token); token == "" || !strings.EqualFold(scheme, "Bearer") {

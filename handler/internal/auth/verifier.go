@@ -17,6 +17,8 @@ import (
 const (
 	// AnyTenant in Config.Tenants admits every work or school tenant.
 	AnyTenant = "*"
+	// allOrganizations is what Entra calls that in an address.
+	allOrganizations = "organizations"
 	// personalTenant holds all personal Microsoft accounts.
 	personalTenant = "9188040d-6c67-4c5b-b112-36a304b66dad"
 
@@ -76,7 +78,7 @@ func NewVerifier(config Config) (*Verifier, error) {
 	if config.Now == nil {
 		config.Now = time.Now
 	}
-	config.Audience = strings.ToLower(config.Audience)
+	config.Audience, config.Authority = strings.ToLower(config.Audience), strings.TrimRight(config.Authority, "/")
 	v := &Verifier{
 		config:   config,
 		sources:  map[string]*keySource{},
@@ -88,11 +90,11 @@ func NewVerifier(config Config) (*Verifier, error) {
 		tenant = strings.ToLower(strings.TrimSpace(tenant))
 		path := tenant
 		if tenant == AnyTenant && len(config.Tenants) == 1 {
-			path = "organizations"
+			path = allOrganizations
 		} else if !knowledge.IsGUID(tenant) {
 			return nil, fmt.Errorf("KB_TENANTS has %q; list tenant ids, which are GUIDs, or write * alone", tenant)
 		}
-		v.sources[tenant] = &keySource{server: strings.TrimRight(config.Authority, "/") + "/" + path + "/v2.0", now: config.Now}
+		v.sources[tenant] = &keySource{server: config.Authority + "/" + path + "/v2.0", now: config.Now}
 	}
 	return v, nil
 }
@@ -157,9 +159,9 @@ func (v *Verifier) explain(err error, c claims) error {
 	case errors.Is(err, jwt.ErrTokenMalformed):
 		return refuse("The token is not a JWT. Send an Entra access token, without quotes.")
 	case c.Version == "1.0":
-		return refuse("This is a version 1 token. Ask for the scope api://%s/%s, and set requestedAccessTokenVersion to 2 on that app registration.", v.config.Audience, ScopeReadWrite)
+		return refuse("This is a version 1 token. Ask for the scope %s, and set requestedAccessTokenVersion to 2 on that app registration.", v.Scope(ScopeReadWrite))
 	case errors.Is(err, jwt.ErrTokenInvalidAudience):
-		return refuse("The token has the wrong audience. Ask for the scope api://%s/%s.", v.config.Audience, ScopeReadWrite)
+		return refuse("The token has the wrong audience. Ask for the scope %s.", v.Scope(ScopeReadWrite))
 	case errors.Is(err, jwt.ErrTokenExpired):
 		return refuse("The token has expired. Get a new one.")
 	case errors.Is(err, jwt.ErrTokenNotValidYet):
@@ -172,4 +174,16 @@ func (v *Verifier) explain(err error, c claims) error {
 
 func refuse(format string, args ...any) error {
 	return knowledge.Errorf(knowledge.Unauthenticated, format, args...)
+}
+
+// Scope returns the name under which a client asks for one of the API's scopes.
+func (v *Verifier) Scope(name string) string { return "api://" + v.config.Audience + "/" + name }
+
+// SignInAuthority is where people sign in: at their tenant if only one is allowed.
+func (v *Verifier) SignInAuthority() string {
+	tenant := strings.ToLower(strings.TrimSpace(v.config.Tenants[0]))
+	if tenant == AnyTenant || len(v.config.Tenants) > 1 {
+		tenant = allOrganizations
+	}
+	return v.config.Authority + "/" + tenant
 }

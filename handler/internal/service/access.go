@@ -5,6 +5,8 @@
 package service
 
 import (
+	"sync"
+
 	"orgkb/handler/internal/auth"
 	"orgkb/handler/internal/knowledge"
 	"orgkb/handler/internal/store"
@@ -12,7 +14,8 @@ import (
 
 // Service guards a store.
 type Service struct {
-	store *store.Store
+	store      *store.Store
+	converting sync.Mutex
 }
 
 // New returns a Service over the store.

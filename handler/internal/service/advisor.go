@@ -26,18 +26,29 @@ type Context struct {
 
 // The keys of what is derived from articles and cached beside them.
 type (
-	blockKey struct{ state string }
+	blockKey struct {
+		state  string
+		budget agent.Budget
+	}
 	indexKey struct{ articleHash string }
 )
 
-// BuildContext returns the block and, given a turn, the prompt for it.
-func (a *Advisor) BuildContext(ctx context.Context, turn *agent.Turn) (Context, error) {
+// BuildContext returns the block and, given a turn, the prompt for it. Without a budget, every personal
+// article is shown and the total limit caps the rest.
+func (a *Advisor) BuildContext(ctx context.Context, budgetChars *int, turn *agent.Turn) (Context, error) {
+	budget := agent.Budget{Chars: a.service.store.Limits().MaxTotalChars, SparePersonal: true}
+	if budgetChars != nil {
+		if budget = (agent.Budget{Chars: *budgetChars}); budget.Chars < 0 {
+			return Context{}, knowledge.Errorf(knowledge.InvalidRequest, "budget is %d. Give a number of characters, 0 or more.", budget.Chars)
+		}
+	}
 	k, err := a.knowledge(ctx)
 	if err != nil {
 		return Context{}, err
 	}
-	result := Context{Block: store.Derive(a.service.store, blockKey{k.Libraries[0].State}, k.Render)}
+	result := Context{Block: store.Derive(a.service.store, blockKey{k.Libraries[0].State, budget}, func() *agent.Block { return k.Render(budget) })}
 	if turn != nil {
+		result.Relevant = k.Relevant(result.Block, turn.Question)
 		result.Prompt = result.Block.Prompt(*turn, result.Relevant)
 	}
 	return result, nil

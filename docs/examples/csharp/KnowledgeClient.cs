@@ -1,0 +1,78 @@
+using System.Net.Http.Json;
+using System.Text;
+using System.Text.Json;
+
+namespace OrgKb;
+
+/// <summary>Whose knowledge to use: a person's own token, or a job's token and the user that it runs for.</summary>
+/// <param name="OnBehalfOf">For a job: "{tenant id}/{object id}", or "org" for no user.</param>
+public sealed record Caller(Func<CancellationToken, Task<string>> GetToken, string? OnBehalfOf = null);
+
+/// <summary>The message for the model.</summary>
+/// <param name="Version">Record it once the model has answered, and pass it as the next turn's knownVersion.</param>
+/// <param name="Problem">Why the prompt has no knowledge, for your log. Null if all went well.</param>
+public sealed record Turn(string Prompt, string? Version, string? Problem = null);
+
+public sealed record AgentSetup(string SystemPrompt, Tool Tool);
+
+/// <param name="Parameters">A JSON schema.</param>
+public sealed record Tool(string Name, string Description, JsonElement Parameters);
+
+/// <summary>orgkb for an agent's backend. Share one instance. A turn never fails because orgkb does.</summary>
+/// <param name="http">Its BaseAddress is orgkb's address.</param>
+/// <param name="timeout">How long a turn may wait, for the token too.</param>
+public sealed class KnowledgeClient(HttpClient http, TimeSpan timeout)
+{
+    public const string Unavailable =
+        "[ORGANIZATIONAL KNOWLEDGE — It could not be loaded for this turn. Any earlier block may be out of date. " +
+        "Tell the user if the answer depends on it, and do not guess.]";
+
+    /// <summary>Gets the system prompt and the tool's definition. Call it once, at start-up.</summary>
+    public async Task<AgentSetup> GetSetupAsync(CancellationToken cancel = default) =>
+        await http.GetFromJsonAsync<AgentSetup>("api/agent", cancel) ?? throw new JsonException("orgkb sent no set-up.");
+
+    /// <summary>Composes a turn's prompt. Start it first, and await it after your other set-up.</summary>
+    public async Task<Turn> BuildPromptAsync(
+        Caller caller, string question, string? knownVersion = null,
+        string? connectionContext = null, string? uploadsContext = null, int? budget = null, CancellationToken cancel = default)
+    {
+        var request = JsonContent.Create(new { question, knownVersion, connectionContext, uploadsContext, budget });
+        var (answer, problem) = await PostAsync(caller, "api/context", request, cancel);
+        if (problem is null && answer.TryGetProperty("prompt", out var prompt))
+        {
+            return new Turn(prompt.ToString(), answer.GetProperty("version").GetString());
+        }
+        string?[] parts = [connectionContext, Unavailable, uploadsContext, question];
+        // No block has this version, so the next turn sends the current one, or withdraws the old.
+        return new Turn(string.Join('\n', parts.Where(part => !string.IsNullOrEmpty(part))), "unavailable", problem ?? answer.GetRawText());
+    }
+
+    /// <summary>Runs the model's call of QueryKnowledge. Give the result to the model, errors too: they say what to change.</summary>
+    public async Task<string> QueryAsync(Caller caller, string argumentsJson, CancellationToken cancel = default)
+    {
+        var (answer, problem) = await PostAsync(caller, "api/query", new StringContent(argumentsJson, Encoding.UTF8, "application/json"), cancel);
+        return problem is null ? answer.GetRawText() : """{"error": "The knowledge base is unavailable. Tell the user, and do not guess."}""";
+    }
+
+    private async Task<(JsonElement Answer, string? Problem)> PostAsync(Caller caller, string path, HttpContent content, CancellationToken cancel)
+    {
+        using var deadline = CancellationTokenSource.CreateLinkedTokenSource(cancel);
+        deadline.CancelAfter(timeout);
+        try
+        {
+            using var request = new HttpRequestMessage(HttpMethod.Post, path) { Content = content };
+            request.Headers.Authorization = new("Bearer", await caller.GetToken(deadline.Token).WaitAsync(deadline.Token));
+            if (caller.OnBehalfOf is not null)
+            {
+                request.Headers.Add("X-Knowledge-User", caller.OnBehalfOf);
+            }
+            using var response = await http.SendAsync(request, deadline.Token);
+            return (await response.Content.ReadFromJsonAsync<JsonElement>(deadline.Token), null);
+        }
+        // Token libraries throw exceptions of their own. Only the caller's cancellation gets through.
+        catch (Exception failure) when (!cancel.IsCancellationRequested)
+        {
+            return (default, failure is OperationCanceledException ? $"No answer within {timeout.TotalSeconds} s." : failure.Message);
+        }
+    }
+}

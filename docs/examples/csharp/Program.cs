@@ -1,0 +1,36 @@
+// Plays an agent against `orgkb dev`, and prints what a model would be sent.
+using OrgKb;
+
+using var http = new HttpClient { BaseAddress = new Uri(args.ElementAtOrDefault(0) ?? "http://127.0.0.1:7071") };
+var knowledge = new KnowledgeClient(http, TimeSpan.FromSeconds(5));
+
+// At start-up: add SystemPrompt to your own, and register Tool as a function.
+var setup = await knowledge.GetSetupAsync();
+Show("Tool", setup.Tool.Name);
+
+// A chat. In production, GetToken trades the user's token for one of orgkb's.
+var user = new Caller(cancel => http.GetStringAsync("dev/token?user=me", cancel));
+string? knownVersion = null; // One for each conversation. Reset it when the model's context restarts.
+foreach (var question in new[] { "What did Patient Portal cost in May?", "And in June?" })
+{
+    var pending = knowledge.BuildPromptAsync(user, question, knownVersion, "[CONTEXT — Signed in to Azure.]");
+    await Task.Delay(10); // Your other set-up runs meanwhile.
+    var turn = await pending;
+    Show("Chat turn", turn.Problem ?? turn.Prompt);
+    knownVersion = turn.Version; // Only once the model has answered.
+}
+
+// The model calls the function.
+Show("Tool result", await knowledge.QueryAsync(user, """{"mode": "search", "param": "CC-1042"}"""));
+
+// A scheduled job has a token of its own, and names the user that it runs for: here the one called "me".
+var job = new Caller(cancel => http.GetStringAsync("dev/token?app=scheduler&role=Knowledge.Agent", cancel),
+    "00000000-0000-4000-8000-000000000001/2744ccd1-0c75-33bd-736a-d890f9dd5cab");
+var report = await knowledge.BuildPromptAsync(job, "Write the monthly cost report.");
+Show("Scheduled job", report.Problem ?? report.Prompt);
+
+// When orgkb is too slow, the turn goes on without it.
+var late = await new KnowledgeClient(http, TimeSpan.Zero).BuildPromptAsync(user, "What did we spend?");
+Show("Time-out", $"{late.Problem}\n{late.Prompt}");
+
+static void Show(string what, string text) => Console.WriteLine($"=== {what}\n{text}\n");

@@ -1,0 +1,58 @@
+package e2e
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/xuri/excelize/v2"
+
+	"orgkb/handler/internal/benchtest"
+)
+
+func workbookOf(rows, columns int, cell func(row, column int) any) string {
+	file := excelize.NewFile()
+	sheet := must(file.NewStreamWriter("Sheet1"))
+	for row := range rows {
+		cells := make([]any, columns)
+		for column := range cells {
+			cells[column] = cell(row, column)
+		}
+		must(0, sheet.SetRow(fmt.Sprint("A", row+1), cells))
+	}
+	must(0, sheet.Flush())
+	return must(file.WriteToBuffer()).String()
+}
+
+// The files are the costliest shapes at and past each limit, sent to one process in turn.
+func BenchmarkUploads(b *testing.B) {
+	fill := func(start, unit, end string) string {
+		return start + strings.Repeat(unit, (10<<20-len(start+end))/len(unit)) + end
+	}
+	p, token := serve(b, folderStorage(b)), tokenFor("me")
+	for _, file := range [][2]string{
+		{"accepted.csv", "id,name\n" + strings.Repeat("5b0c7e14-93ad-4f02-8c61-d7e2a94b3f08,Patient Portal\n", 16_000)},
+		{"tall.csv", fill("", "a\n", "")},
+		{"dense.csv", strings.Repeat("name,", 19) + "name\n" + strings.Repeat(strings.Repeat("||||,", 19)+"||||\n", 99_000)},
+		{"wide.csv", fill("", "a"+strings.Repeat(",", 499)+"\n", "")},
+		{"one-line.csv", fill("", "a,", "")},
+		{"breaks.csv", fill("a,b\nx,\"x", "\n", `x"`)},
+		{"numbers.json", fill("[", "0,", "0]")},
+		{"records.json", fill("[", `{"a":"0123456789","b":"0123456789","c":"0123456789","d":"0123456789","e":"0123456789 0123456789 0123456789"},`, "{}]")},
+		{"deep.json", strings.Repeat("[", 63) + strings.Repeat("0,", 99_000) + "0" + strings.Repeat("]", 63)},
+		{"words.md", fill("", "word ", "")},
+		{"tall.xlsx", workbookOf(100_000, 8, func(row, column int) any { return fmt.Sprint("cell ", row, column) })},
+		{"dense.xlsx", workbookOf(4_000, 490, func(row, _ int) any { return row % 10 })},
+		{"long.xlsx", workbookOf(2_500, 1, func(int, int) any { return strings.Repeat("long ", 6_000) })},
+	} {
+		answers := map[int]bool{}
+		for _, oversize := range []string{"reference", "split"} {
+			answers[p.call(token, "POST", "/api/knowledge/import?oversize="+oversize+"&filename="+file[0], file[1]).status] = true
+		}
+		if answers[0] || answers[413] || answers[500] {
+			b.Errorf("%s: %v", file[0], answers)
+		}
+		fmt.Printf("  %-14s %5.1f MiB sent, peak so far %.0f MiB\n", file[0], float64(len(file[1]))/(1<<20), p.mebibytes("VmHWM"))
+	}
+	benchtest.AtMost(b, "Peak MiB over the worst uploads", p.mebibytes("VmHWM"), 256, 256)
+}

@@ -1,0 +1,99 @@
+package agent
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"orgkb/handler/internal/knowledge"
+	"orgkb/handler/internal/search"
+)
+
+const (
+	relevantChars = 4_000
+	// lookupChars is how much of a question is looked up. More than that is a pasted document.
+	lookupChars = 20_000
+	// A mention with more passages than broadMention, such as a region, only narrows down a more specific one.
+	broadMention = 60
+
+	relevantStart = "[RELEVANT KNOWLEDGE — What the question mentions, from articles that the knowledge block only lists.]\n"
+	relevantEnd   = "[END RELEVANT KNOWLEDGE]"
+	leftOutLine   = "Further matches that are left out: %s. QueryKnowledge finds them.\n"
+)
+
+// Relevant returns the rows and paragraphs of the block's deferred articles that a question mentions, or "".
+func (k Knowledge) Relevant(block *Block, question string) string {
+	articles := slices.DeleteFunc(k.active(), func(a *knowledge.Article) bool { return !slices.Contains(block.Deferred, Ref{a.ID, a.Scope}) })
+	if len(articles) == 0 {
+		return ""
+	}
+	indexes := k.indexes(articles)
+	mentions := search.Mentions(indexes, search.Prefix(question, lookupChars))
+	if len(mentions) == 0 {
+		return ""
+	}
+	hits, total := mostSpecificFirst(mentions)
+	for room := relevantChars - len(relevantStart+leftOutLine+relevantEnd) - len("1,000,000"); ; {
+		text := renderRelevant(articles, indexes, hits, total, room)
+		over := knowledge.Chars(text) - relevantChars
+		if over <= 0 {
+			return text
+		}
+		room -= over // Escapes made it longer.
+	}
+}
+
+// mostSpecificFirst returns the passages worth showing, and counts all that are mentioned.
+func mostSpecificFirst(mentions []search.Mention) (hits []search.Hit, total int) {
+	for n, mention := range mentions {
+		var shared, rest []search.Hit
+		for _, hit := range mention {
+			has := func(other search.Mention) bool { return other.Has(hit) }
+			if slices.ContainsFunc(mentions[:n], has) {
+				continue
+			}
+			if total++; n > 0 && len(mention) > broadMention {
+				continue
+			}
+			if slices.ContainsFunc(mentions[n+1:], has) {
+				shared = append(shared, hit)
+			} else {
+				rest = append(rest, hit)
+			}
+		}
+		hits = append(append(hits, shared...), rest...)
+	}
+	return hits, total
+}
+
+func renderRelevant(articles []*knowledge.Article, indexes []*search.Index, hits []search.Hit, leftOut, room int) string {
+	const mostMisses = 20
+	excerpts, misses := make([]*search.Excerpt, len(articles)), 0
+	var order []int
+	for _, hit := range hits {
+		excerpt, title := excerpts[hit.Article], 0
+		if excerpt == nil {
+			excerpt, title = indexes[hit.Article].NewExcerpt(), knowledge.Chars(titleLine(articles[hit.Article]))+1
+		}
+		before := excerpt.Chars()
+		if !excerpt.Add(hit.Passage, before+room-title) {
+			if misses++; misses == mostMisses {
+				break
+			}
+			continue
+		}
+		if title > 0 {
+			excerpts[hit.Article], order = excerpt, append(order, hit.Article)
+		}
+		room, leftOut = room-title-(excerpt.Chars()-before), leftOut-1
+	}
+	var text strings.Builder
+	text.WriteString(relevantStart)
+	for _, n := range order {
+		text.WriteString(titleLine(articles[n]) + escape(excerpts[n].String()) + "\n")
+	}
+	if leftOut > 0 {
+		fmt.Fprintf(&text, leftOutLine, knowledge.Number(leftOut))
+	}
+	return text.String() + relevantEnd
+}

@@ -1,0 +1,140 @@
+package api
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"io"
+	"mime"
+	"mime/multipart"
+	"net/http"
+	"net/url"
+	"strconv"
+
+	"github.com/labstack/echo/v4"
+
+	"orgkb/handler/internal/agent"
+	"orgkb/handler/internal/importer"
+	"orgkb/handler/internal/knowledge"
+	"orgkb/handler/internal/service"
+)
+
+var (
+	importOptions = []string{"filename", "title", "category", "oversize", "replace", "columns", "sheet", "encoding", "dryRun"}
+	// listOptions may be repeated.
+	listOptions = []string{"replace", "columns", "sheet"}
+)
+
+const maxOptionValues = 1000
+
+type importJSON struct {
+	Articles []articleJSON `json:"articles"`
+	Notices  []string      `json:"notices"`
+	importer.Choices
+}
+
+// refusedImport lets a client offer the file's columns and sheets as a way out.
+type refusedImport struct {
+	error
+	choices importer.Choices
+}
+
+func (r refusedImport) Unwrap() error { return r.error }
+
+func importArticles(c echo.Context, writer *service.Writer) error {
+	upload, err := readUpload(c)
+	if err != nil {
+		return err
+	}
+	status := http.StatusCreated
+	if upload.DryRun {
+		status = http.StatusOK
+	}
+	result, err := writer.Import(c.Request().Context(), upload)
+	if err != nil {
+		return refusedImport{err, result.Choices}
+	}
+	return sendJSON(c, status, importJSON{each(result.Articles, whole), result.Notices, result.Choices})
+}
+
+func readUpload(c echo.Context) (upload service.Upload, err error) {
+	request, options, filename := c.Request(), url.Values{}, ""
+	for _, name := range importOptions {
+		if values := c.QueryParams()[name]; values != nil {
+			options[name] = values
+		}
+	}
+	if upload.Data, err = readBody(c); err != nil {
+		return upload, err
+	}
+	if kind, params, _ := mime.ParseMediaType(request.Header.Get("Content-Type")); kind == "multipart/form-data" {
+		if upload.Data, filename, err = readForm(multipart.NewReader(bytes.NewReader(upload.Data), params["boundary"]), options); err != nil {
+			return upload, err
+		}
+	}
+	if err := checkNames(options, importOptions); err != nil {
+		return upload, err
+	}
+	if options.Has("dryRun") {
+		if upload.DryRun, err = strconv.ParseBool(cmp.Or(options.Get("dryRun"), "true")); err != nil {
+			return upload, invalid("dryRun is %s. Use true or false.", knowledge.Quote(options.Get("dryRun")))
+		}
+	}
+	upload.IdempotencyKey = idempotencyKey(request)
+	upload.Options = importer.Options{
+		Filename: cmp.Or(options.Get("filename"), filename), Title: options.Get("title"), Category: options.Get("category"),
+		Oversize: options.Get("oversize"), Encoding: options.Get("encoding"),
+		Columns: options["columns"], Sheets: options["sheet"], Replace: options["replace"],
+	}
+	upload.Options.Expected, err = ifMatch(request)
+	return upload, err
+}
+
+// readForm returns the form's file, and adds its other fields to options.
+func readForm(form *multipart.Reader, options url.Values) (file []byte, filename string, err error) {
+	for range maxOptionValues {
+		part, err := form.NextPart()
+		// A form that is cut short gives an error that only wraps io.EOF.
+		if errors.Is(err, io.EOF) && errors.Unwrap(err) == nil {
+			if file == nil {
+				return nil, "", invalid("The form has no field named file. With curl, add -F file=@NAME.")
+			}
+			return file, filename, nil
+		}
+		var data []byte
+		if err == nil {
+			data, err = io.ReadAll(part)
+		}
+		switch {
+		case err != nil:
+			return nil, "", invalid("The multipart body is malformed or cut short. Let your HTTP client set Content-Type, and send it again.")
+		case part.FormName() != "file":
+			options.Add(part.FormName(), string(data))
+		case file != nil:
+			return nil, "", invalid("The form has two fields named file. Import one file at a time.")
+		default:
+			file, filename = data, part.FileName()
+		}
+	}
+	return nil, "", invalid("The form has %s fields or more. Send only the file and its options.", knowledge.Number(maxOptionValues))
+}
+
+type exportJSON struct {
+	Format   int           `json:"orgkbExport"`
+	Articles []articleJSON `json:"articles"`
+	Damaged  []agent.Ref   `json:"damaged,omitempty"`
+}
+
+// Export returns a library in the form that import takes back.
+func Export(library *knowledge.Library) any {
+	return exportJSON{importer.ExportFormat, each(library.Articles, whole), agent.Damaged(library)}
+}
+
+func exportArticles(c echo.Context, reader *service.Reader) error {
+	library, err := reader.List(c.Request().Context())
+	if err != nil {
+		return err
+	}
+	c.Response().Header().Set("Content-Disposition", `attachment; filename="orgkb-export.json"`)
+	return sendJSON(c, http.StatusOK, Export(library))
+}

@@ -1,0 +1,142 @@
+package api
+
+import (
+	"cmp"
+	"context"
+	"net/http"
+	"strings"
+
+	"github.com/labstack/echo/v4"
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"orgkb/handler/internal/agent"
+	"orgkb/handler/internal/auth"
+	"orgkb/handler/internal/service"
+)
+
+const (
+	mcpPath      = "/mcp"
+	metadataPath = "/.well-known/oauth-protected-resource"
+)
+
+// advisorKey carries the admitted caller through the SDK to a tool.
+type advisorKey struct{}
+
+func (s *Server) newMCP() http.Handler {
+	server := mcp.NewServer(&mcp.Implementation{Name: "orgkb", Version: "1"}, &mcp.ServerOptions{
+		Instructions: agent.SystemPrompt,
+		// The default announces changes to the list of tools, which makes a client hold a request open for ever.
+		Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{ListChanged: false}},
+	})
+	s.addTool(server, agent.QueryTool, callQueryKnowledge)
+	s.addTool(server, agent.ContextTool, callBuildContext)
+	return mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return server }, &mcp.StreamableHTTPOptions{
+		Stateless: true, JSONResponse: true,
+		// Behind the Functions host every connection is from loopback, whatever its Host. The token is the guard.
+		DisableLocalhostProtection: true,
+	})
+}
+
+func (s *Server) serveMCP(c echo.Context) error {
+	return advising(func(c echo.Context, advisor *service.Advisor) error {
+		s.mcp.ServeHTTP(privateWriter{c.Response()}, c.Request().WithContext(context.WithValue(c.Request().Context(), advisorKey{}, advisor)))
+		return nil
+	})(s, c)
+}
+
+// privateWriter keeps the SDK from replacing the Cache-Control of an authenticated response.
+type privateWriter struct{ *echo.Response }
+
+func (w privateWriter) WriteHeader(status int) {
+	w.Header().Set("Cache-Control", private)
+	w.Response.WriteHeader(status)
+}
+
+func (w privateWriter) Write(data []byte) (int, error) {
+	if !w.Committed {
+		w.WriteHeader(http.StatusOK)
+	}
+	return w.Response.Write(data)
+}
+
+// addTool reports a failure as the tool's result, so that the model can read it and try again.
+func (s *Server) addTool(server *mcp.Server, tool agent.Tool, call func(context.Context, *service.Advisor, []byte) (string, error)) {
+	server.AddTool(&mcp.Tool{
+		Name: tool.Name, Description: tool.Description, InputSchema: tool.Parameters,
+		Annotations: &mcp.ToolAnnotations{ReadOnlyHint: true, IdempotentHint: true, OpenWorldHint: new(false)},
+	}, func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+		arguments := []byte(request.Params.Arguments)
+		if len(arguments) == 0 || string(arguments) == "null" {
+			arguments = []byte("{}")
+		}
+		text, err := survive(func() (string, error) { return call(ctx, ctx.Value(advisorKey{}).(*service.Advisor), arguments) })
+		if err != nil {
+			problem := problemOf(err)
+			if text = problem.Message; statuses[problem.Code] >= http.StatusInternalServerError {
+				s.Log.ErrorContext(ctx, "tool failed", "tool", tool.Name, "code", problem.Code, "error", problem.Error())
+			}
+		}
+		return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: text}}, IsError: err != nil}, nil
+	})
+}
+
+// survive is needed because the SDK runs a tool on a goroutine of its own, where a panic would end the process.
+func survive(call func() (string, error)) (text string, err error) {
+	defer func() {
+		if failure := recover(); failure != nil {
+			err = panicError(failure)
+		}
+	}()
+	return call()
+}
+
+func callQueryKnowledge(ctx context.Context, advisor *service.Advisor, arguments []byte) (string, error) {
+	var query queryJSON
+	if err := decodeJSON(arguments, &query); err != nil {
+		return "", err
+	}
+	answer, err := advisor.Query(ctx, query.query())
+	if err != nil {
+		return "", err
+	}
+	var text strings.Builder
+	err = newEncoder(&text).Encode(answer)
+	return text.String(), err
+}
+
+func callBuildContext(ctx context.Context, advisor *service.Advisor, arguments []byte) (string, error) {
+	var turn struct {
+		Question string       `json:"question"`
+		Budget   *wholeNumber `json:"budget"`
+	}
+	if err := decodeJSON(arguments, &turn); err != nil {
+		return "", err
+	}
+	result, err := advisor.BuildContext(ctx, (*int)(turn.Budget), &agent.Turn{Question: turn.Question})
+	if err != nil {
+		return "", err
+	}
+	return cmp.Or(strings.TrimSpace(result.Text+"\n"+result.Relevant), "Nothing has been written down yet."), nil
+}
+
+// readScope is fully qualified, since Entra takes a bare name for one of Microsoft Graph's.
+func (s *Server) readScope() string { return s.Verifier.Scope(auth.ScopeRead) }
+
+// challenge tells an MCP client where to learn how to sign in.
+func (s *Server) challenge(c echo.Context) string {
+	if c.Path() != mcpPath {
+		return "Bearer"
+	}
+	return `Bearer resource_metadata="` + s.PublicURL + metadataPath + mcpPath + `", scope="` + s.readScope() + `"`
+}
+
+// protectedResource is the metadata of RFC 9728. Entra signs in only for a resource that is an identifier URI of the app.
+func (s *Server) protectedResource(c echo.Context) error {
+	return sendJSON(c, http.StatusOK, map[string]any{
+		"resource":                 s.PublicURL + mcpPath,
+		"resource_name":            "orgkb",
+		"authorization_servers":    []string{cmp.Or(s.AuthorizationServer, s.Verifier.SignInAuthority()+"/v2.0")},
+		"scopes_supported":         []string{s.readScope()},
+		"bearer_methods_supported": []string{"header"},
+	})
+}

@@ -1,0 +1,56 @@
+package service
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+
+	"orgkb/handler/internal/importer"
+	"orgkb/handler/internal/knowledge"
+	"orgkb/handler/internal/store"
+)
+
+// Upload is a request to import a file.
+type Upload struct {
+	Data           []byte
+	Options        importer.Options
+	DryRun         bool
+	IdempotencyKey string
+}
+
+// Imported is what an import saved or, in a dry run, would save.
+type Imported struct {
+	Articles []*knowledge.Article
+	Notices  []string
+	// Choices is set even if the import fails, since they are the way out of some failures.
+	Choices importer.Choices
+}
+
+// Import saves a file's articles in one commit.
+func (w *Writer) Import(ctx context.Context, upload Upload) (Imported, error) {
+	key := store.NewKey(upload.IdempotencyKey, "import", fmt.Sprintf("%x %#v", sha256.Sum256(upload.Data), upload.Options))
+	file, err := w.service.convert(upload)
+	result := Imported{Choices: file.Choices}
+	if err != nil {
+		return result, err
+	}
+	var planned []string
+	write := store.Write{UserID: w.caller.Object, Key: key, Plan: func(library *knowledge.Library) (change knowledge.Change, err error) {
+		change, planned, err = file.Plan(library, w.Limits())
+		return change, err
+	}}
+	if upload.DryRun {
+		result.Articles, err = w.service.store.Preview(ctx, w.owner, write)
+	} else {
+		result.Articles, err = w.service.store.Write(ctx, w.owner, write)
+	}
+	result.Notices = append(append([]string{}, file.Notices...), planned...)
+	return result, err
+}
+
+// convert takes one file at a time, since the importer's limits bound the memory of one.
+func (s *Service) convert(upload Upload) (*importer.File, error) {
+	s.converting.Lock()
+	defer s.converting.Unlock()
+	return importer.Convert(upload.Data, upload.Options)
+}
