@@ -9,7 +9,7 @@ import (
 	"testing"
 )
 
-func TestTheCSharpExampleRunsAgainstDev(t *testing.T) {
+func TestDotnetExampleRunsAgainstDev(t *testing.T) {
 	p := start(t, command(folderStorage(t), binary(), "dev"))
 	must(output(root, "bash", "-ec", readmeCommands(p)[0]))
 	project := t.TempDir()

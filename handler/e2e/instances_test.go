@@ -100,7 +100,7 @@ func TestKillingInstancesInTheMiddleOfWritesLosesNothingAcknowledged(t *testing.
 		instances int
 	}{"azurite": {azuriteStorage(t), 3}, "folder": {folderStorage(t), 1}} {
 		t.Run(name, func(t *testing.T) {
-			storage, token := append(c.storage, "KB_MAX_ARTICLES=1000"), tokenFor("me")
+			storage, token := append([]string{"KB_MAX_ARTICLES=1000"}, c.storage...), tokenFor("me")
 			var acknowledged sync.Map
 			for round := range 4 {
 				var writers sync.WaitGroup

@@ -36,7 +36,11 @@ func (p *process) throughput(b *testing.B, request string, status int) (perSecon
 			reader := bufio.NewReader(connection)
 			for end := time.Now().Add(period); time.Now().Before(end); answers.Add(1) {
 				must(io.WriteString(connection, request))
-				response := must(http.ReadResponse(reader, nil))
+				response, err := http.ReadResponse(reader, nil)
+				if err != nil {
+					b.Error(err)
+					return
+				}
 				must(io.Copy(io.Discard, response.Body))
 				if response.Body.Close(); response.StatusCode != status {
 					b.Error(response.Status)

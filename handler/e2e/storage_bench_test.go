@@ -32,6 +32,9 @@ func BenchmarkStorageRoundTrips(b *testing.B) {
 	settings := blobStorage(storage.url, container)
 	p := serve(b, settings)
 	path := p.fill(b, token)
+	for i := range 5 {
+		p.call(adminToken(), "POST", "/api/knowledge?scope=org", object{"title": "shared", "content": fullArticle("org", i)}).is(b, 201)
+	}
 	storage.delay.Store(int64(5 * time.Millisecond))
 
 	bare, ctx := must(bucket.OpenAzureConnectionString(bucket.DevelopmentConnectionString(storage.url), container)), b.Context()

@@ -17,7 +17,10 @@ const usage = `orgkb keeps what an organization tells its FinOps agent.
   orgkb dev [--port N]       serve on this machine, with a local token issuer
   orgkb serve                serve as the Azure Functions custom handler
   orgkb verify [--repair]    check every library in storage
+  orgkb export --owner O     write one library to standard output
+  orgkb erase --owner O      remove one library's text for good
 
+An owner is {tenant id}/{object id}, or {tenant id}/org.
 Settings are environment variables that start with KB_. See docs/operations.md.
 `
 
@@ -25,6 +28,8 @@ var commands = map[string]func(ctx context.Context, args []string) error{
 	"dev":    dev,
 	"serve":  serve,
 	"verify": verify,
+	"export": export,
+	"erase":  erase,
 }
 
 // errUsage means that the mistake in the command line has been reported.

@@ -62,7 +62,7 @@ func newServer(s settings, listener net.Listener) (api.Server, error) {
 		return api.Server{}, err
 	}
 	return api.Server{
-		Service: service.New(libraries), Verifier: verifier, Log: log,
+		Service: service.New(libraries, log), Verifier: verifier, Log: log,
 		RateLimit: s.RateLimit, PublicURL: publicURL, AuthorizationServer: s.AuthorizationServer,
 	}, nil
 }

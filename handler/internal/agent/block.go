@@ -5,6 +5,7 @@ package agent
 import (
 	"crypto/sha256"
 	"fmt"
+	"slices"
 	"strings"
 
 	"orgkb/handler/internal/knowledge"
@@ -13,7 +14,7 @@ import (
 
 // Knowledge is everything that one caller's agent may know.
 type Knowledge struct {
-	// Libraries are in the block's order.
+	// Libraries are in the block's order: the organization's, then the user's.
 	Libraries []*knowledge.Library
 	// Index returns an article's search index, which is worth caching.
 	Index func(*knowledge.Article) *search.Index
@@ -46,6 +47,13 @@ func (k Knowledge) active() []*knowledge.Article {
 		}
 	}
 	return active
+}
+
+// byPrecedence puts personal articles first, so that they win where matches tie or room runs out.
+func (k Knowledge) byPrecedence() []*knowledge.Article {
+	k.Libraries = slices.Clone(k.Libraries)
+	slices.Reverse(k.Libraries)
+	return k.active()
 }
 
 // Block is the text that the agent gets on every turn. The same articles always give the same bytes.
@@ -99,6 +107,9 @@ func (k Knowledge) Render(budget Budget) *Block {
 func titleLine(article *knowledge.Article) string { return "### " + label(article) + "\n" }
 
 func label(article *knowledge.Article) string {
+	if article.Scope == knowledge.ScopeOrg {
+		return fmt.Sprintf("%s (%s, organization)", escape(article.Title), article.Category)
+	}
 	return fmt.Sprintf("%s (%s)", escape(article.Title), article.Category)
 }
 
@@ -117,5 +128,8 @@ func (k Knowledge) describe(article *knowledge.Article) string {
 }
 
 func damageNote(ref Ref) string {
+	if ref.ID == knowledge.WholeLibrary {
+		return "The organization's library is damaged in storage and is left out. Tell the user if an answer may depend on it."
+	}
 	return fmt.Sprintf("Article %s is damaged in storage and is left out. Tell the user if an answer may depend on it.", ref.ID)
 }

@@ -112,7 +112,7 @@ func (k Knowledge) get(pages *pager, id string) error {
 }
 
 func (k Knowledge) search(pages *pager, text string) (note string) {
-	articles := k.active()
+	articles := k.byPrecedence()
 	indexes := k.indexes(articles)
 	results, note := search.Search(indexes, text)
 	if len(results) == 0 {

@@ -23,7 +23,7 @@ const (
 
 // Relevant returns the rows and paragraphs of the block's deferred articles that a question mentions, or "".
 func (k Knowledge) Relevant(block *Block, question string) string {
-	articles := slices.DeleteFunc(k.active(), func(a *knowledge.Article) bool { return !slices.Contains(block.Deferred, Ref{a.ID, a.Scope}) })
+	articles := slices.DeleteFunc(k.byPrecedence(), func(a *knowledge.Article) bool { return !slices.Contains(block.Deferred, Ref{a.ID, a.Scope}) })
 	if len(articles) == 0 {
 		return ""
 	}

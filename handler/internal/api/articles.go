@@ -113,7 +113,11 @@ func createArticle(c echo.Context, writer *service.Writer) error {
 	if err != nil {
 		return err
 	}
-	c.Response().Header().Set("Location", "/api/knowledge/"+article.ID)
+	location := "/api/knowledge/" + article.ID
+	if article.Scope != knowledge.ScopeUser {
+		location += "?scope=" + string(article.Scope)
+	}
+	c.Response().Header().Set("Location", location)
 	return sendArticle(c, http.StatusCreated, article)
 }
 
@@ -146,6 +150,18 @@ func deleteArticle(c echo.Context, writer *service.Writer) error {
 		return err
 	}
 	if err := writer.Delete(c.Request().Context(), articleID(c), expected); err != nil {
+		return err
+	}
+	return c.NoContent(http.StatusNoContent)
+}
+
+// eraseLibrary makes the caller name the library twice, so that one slip erases nothing.
+func eraseLibrary(c echo.Context, writer *service.Writer) error {
+	if scope := string(writer.Scope()); !strings.EqualFold(c.QueryParam("confirm"), scope) {
+		return invalid("This would erase every article of the %s library, and confirm is %s. To erase it, send confirm=%[1]s; scope picks the library. To delete one article, put its id in the path.",
+			scope, knowledge.Quote(c.QueryParam("confirm")))
+	}
+	if _, err := writer.Erase(c.Request().Context()); err != nil {
 		return err
 	}
 	return c.NoContent(http.StatusNoContent)

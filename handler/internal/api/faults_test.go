@@ -82,6 +82,7 @@ func TestDamageIsNamedEverywhere(t *testing.T) {
 func TestMaxStaleAnswersWhileStorageIsAway(t *testing.T) {
 	me := newSite(t).user("me")
 	me.create(object{"title": "a", "content": "remembered"})
+	me.get("/api/context").is(200)
 	if err := os.RemoveAll(me.dir); err != nil {
 		t.Fatal(err)
 	}

@@ -13,7 +13,6 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"orgkb/handler/internal/agent"
 	"orgkb/handler/internal/importer"
 	"orgkb/handler/internal/knowledge"
 	"orgkb/handler/internal/service"
@@ -72,6 +71,9 @@ func readUpload(c echo.Context) (upload service.Upload, err error) {
 			return upload, err
 		}
 	}
+	if options.Has("scope") {
+		return upload, invalid("scope is a field of the form, and it counts only in the address. Add ?scope=org there instead.")
+	}
 	if err := checkNames(options, importOptions); err != nil {
 		return upload, err
 	}
@@ -117,24 +119,4 @@ func readForm(form *multipart.Reader, options url.Values) (file []byte, filename
 		}
 	}
 	return nil, "", invalid("The form has %s fields or more. Send only the file and its options.", knowledge.Number(maxOptionValues))
-}
-
-type exportJSON struct {
-	Format   int           `json:"orgkbExport"`
-	Articles []articleJSON `json:"articles"`
-	Damaged  []agent.Ref   `json:"damaged,omitempty"`
-}
-
-// Export returns a library in the form that import takes back.
-func Export(library *knowledge.Library) any {
-	return exportJSON{importer.ExportFormat, each(library.Articles, whole), agent.Damaged(library)}
-}
-
-func exportArticles(c echo.Context, reader *service.Reader) error {
-	library, err := reader.List(c.Request().Context())
-	if err != nil {
-		return err
-	}
-	c.Response().Header().Set("Content-Disposition", `attachment; filename="orgkb-export.json"`)
-	return sendJSON(c, http.StatusOK, Export(library))
 }

@@ -48,6 +48,18 @@ func checkNames(params url.Values, allowed []string) error {
 	return nil
 }
 
+// scopeParam refuses an empty value too, which is what an unset shell variable gives.
+func scopeParam(c echo.Context) (knowledge.Scope, error) {
+	if c.Request().URL.RawQuery == "" || !c.QueryParams().Has("scope") {
+		return knowledge.ScopeUser, nil
+	}
+	scope := knowledge.Scope(strings.ToLower(c.QueryParam("scope")))
+	if scope != knowledge.ScopeUser && scope != knowledge.ScopeOrg {
+		return "", invalid("scope is %s. Use user for your own library, or org for the organization's.", knowledge.Quote(c.QueryParam("scope")))
+	}
+	return scope, nil
+}
+
 // listHeader returns the items of a comma-separated header.
 func listHeader(r *http.Request, name string) []string {
 	var items []string

@@ -23,13 +23,16 @@ type Route struct {
 func Routes() []Route {
 	const get, post, put, del = http.MethodGet, http.MethodPost, http.MethodPut, http.MethodDelete
 	return []Route{
-		{"ListArticles", get, "/api/knowledge", nil, reading(listArticles)},
-		{"GetArticle", get, "/api/knowledge/:id", nil, reading(getArticle)},
-		{"CreateArticle", post, "/api/knowledge", nil, writing(createArticle)},
-		{"UpdateArticle", put, "/api/knowledge/:id", nil, writing(updateArticle)},
-		{"DeleteArticle", del, "/api/knowledge/:id", nil, writing(deleteArticle)},
-		{"ImportArticles", post, "/api/knowledge/import", importOptions, writing(importArticles)},
-		{"ExportArticles", get, "/api/knowledge/export", nil, reading(exportArticles)},
+		{"ListArticles", get, "/api/knowledge", scoped(), reading(listArticles)},
+		{"GetArticle", get, "/api/knowledge/:id", scoped(), reading(getArticle)},
+		{"CreateArticle", post, "/api/knowledge", scoped(), writing(createArticle)},
+		{"UpdateArticle", put, "/api/knowledge/:id", scoped(), writing(updateArticle)},
+		{"DeleteArticle", del, "/api/knowledge/:id", scoped(), writing(deleteArticle)},
+		{"EraseLibrary", del, "/api/knowledge", scoped("confirm"), writing(eraseLibrary)},
+		{"ImportArticles", post, "/api/knowledge/import", scoped(importOptions...), writing(importArticles)},
+		{"ExportArticles", get, "/api/knowledge/export", scoped(), reading(exportArticles)},
+		{"ArticleHistory", get, "/api/knowledge/:id/history", scoped(), recalling(listVersions)},
+		{"ArticleHistory", get, "/api/knowledge/:id/history/:version", scoped(), recalling(getVersion)},
 
 		{"BuildContext", get, "/api/context", []string{"budget"}, advising(getContext)},
 		{"BuildContext", post, "/api/context", nil, advising(postContext)},
@@ -42,6 +45,12 @@ func Routes() []Route {
 		{"Health", get, "/api/health", nil, (*Server).health},
 		{"OpenApi", get, "/api/openapi.json", nil, (*Server).openAPI},
 	}
+}
+
+func scoped(params ...string) []string { return append([]string{"scope"}, params...) }
+
+func recalling(handle func(echo.Context, *service.Historian) error) func(*Server, echo.Context) error {
+	return guarded((*service.Service).Historian, handle)
 }
 
 func reading(handle func(echo.Context, *service.Reader) error) func(*Server, echo.Context) error {
@@ -66,6 +75,9 @@ func guarded[Access any](admit func(*service.Service, service.Call) (Access, err
 	return func(s *Server, c echo.Context) error {
 		call, err := s.authenticate(c)
 		if err != nil {
+			return err
+		}
+		if call.Scope, err = scopeParam(c); err != nil {
 			return err
 		}
 		access, err := admit(s.Service, call)

@@ -7,6 +7,8 @@ import "slices"
 const (
 	ScopeRead      = "Knowledge.Read"
 	ScopeReadWrite = "Knowledge.ReadWrite"
+	RoleAdmin      = "Knowledge.Admin"
+	RoleAgent      = "Knowledge.Agent"
 )
 
 // Caller is what a valid token says. It grants nothing by itself.
@@ -20,3 +22,6 @@ type Caller struct {
 
 // HasScope reports whether a person has let the client use the scope.
 func (c Caller) HasScope(scope string) bool { return !c.App && slices.Contains(c.Scopes, scope) }
+
+// HasRole reports whether the person or application has been assigned the role.
+func (c Caller) HasRole(role string) bool { return slices.Contains(c.Roles, role) }

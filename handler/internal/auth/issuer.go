@@ -88,12 +88,18 @@ func (i Issuer) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-const tokenUsage = "Ask for /dev/token?user=NAME."
+const tokenUsage = "Ask for /dev/token?user=NAME, with &admin=true for an admin, or for /dev/token?app=NAME&role=" + RoleAgent + " or " + RoleAdmin + "."
 
 func (i Issuer) requestedToken(r *http.Request) (string, error) {
 	query := r.URL.Query()
-	if user := query.Get("user"); user != "" && len(query) == 1 {
+	user, admin, app, role := query.Get("user"), query.Get("admin"), query.Get("app"), query.Get("role")
+	switch {
+	case user != "" && (len(query) == 1 || len(query) == 2 && admin == "false"):
 		return i.Sign(user, map[string]any{"scp": ScopeReadWrite})
+	case user != "" && len(query) == 2 && admin == "true":
+		return i.Sign(user, map[string]any{"scp": ScopeReadWrite, "roles": []string{RoleAdmin}})
+	case app != "" && len(query) == 2 && (role == RoleAgent || role == RoleAdmin):
+		return i.Sign("app:"+app, map[string]any{"idtyp": "app", "roles": []string{role}})
 	}
 	return "", knowledge.Errorf(knowledge.InvalidRequest, tokenUsage)
 }

@@ -112,6 +112,6 @@ func (f *File) arrangeMapping(t *table) bool {
 			f.notice("Each of the columns %s could be %s, so all keep their own names.", quoteAll(names), known.name)
 		}
 	}
-	t.columns = append(first, slices.DeleteFunc(t.columns, func(c column) bool { return c.known != "" })...)
+	t.columns = slices.Concat(first, slices.DeleteFunc(t.columns, func(c column) bool { return c.known != "" }))
 	return true
 }

@@ -26,8 +26,12 @@ const (
 // Categories lists every category, in the order in which a form offers them.
 var Categories = []Category{Subscriptions, CostCenters, Instructions, Architecture, SLA, Custom}
 
-// MaxTitleChars is the length of the longest title.
-const MaxTitleChars = 120
+const (
+	// MaxTitleChars is the length of the longest title.
+	MaxTitleChars = 120
+	// MaxHistory is how many earlier texts an article keeps.
+	MaxHistory = 10
+)
 
 // Text is the part of an article that people write.
 type Text struct {
@@ -53,7 +57,21 @@ type Article struct {
 	Chars int
 	// Hash identifies this version of the article, in any library.
 	Hash string
+	// Written is the write that gave the title, category and content. A toggle leaves it as it is.
+	Written Stamp
+	// History has the versions of the earlier texts, newest first.
+	History []int64
 }
+
+// Stamp says who made a version, and when.
+type Stamp struct {
+	Version int64
+	UserID  string
+	At      time.Time
+}
+
+// IsID reports whether text has the form of an article's id.
+func IsID(text string) bool { return len(text) == 8 && strings.Trim(text, "0123456789abcdef") == "" }
 
 // Edit holds the fields that a write sets. Nil leaves a field as it is.
 type Edit struct {

@@ -14,8 +14,29 @@ type Library struct {
 	Damaged []string
 	// Sizes has every article, damaged ones too.
 	Sizes map[string]Size
-	// State differs between any two libraries that differ, so it can key what is derived from one.
+	// State is the same for two libraries only if their scope and articles are, so it can key what is derived from those.
 	State string
+}
+
+// WholeLibrary stands among the damaged for a library of which nothing can be read.
+const WholeLibrary = "index"
+
+// Unreadable stands in for such a library.
+func Unreadable(owner Owner) *Library {
+	return &Library{Owner: owner, Damaged: []string{WholeLibrary}, State: WholeLibrary}
+}
+
+// WithoutInactive returns the library as if it had no inactive articles.
+func (l *Library) WithoutInactive() *Library {
+	active := &Library{Owner: l.Owner, Damaged: l.Damaged, Sizes: maps.Clone(l.Sizes), State: l.State + " active"}
+	for _, article := range l.Articles {
+		if article.Active {
+			active.Articles = append(active.Articles, article)
+		} else {
+			delete(active.Sizes, article.ID)
+		}
+	}
+	return active
 }
 
 // Has reports whether the library holds the article, readable or not.

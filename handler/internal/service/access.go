@@ -5,6 +5,8 @@
 package service
 
 import (
+	"log/slog"
+	"strings"
 	"sync"
 
 	"orgkb/handler/internal/auth"
@@ -15,51 +17,136 @@ import (
 // Service guards a store.
 type Service struct {
 	store      *store.Store
+	log        *slog.Logger
 	converting sync.Mutex
 }
 
-// New returns a Service over the store.
-func New(s *store.Store) *Service { return &Service{store: s} }
+// New returns a Service over the store, which writes its audit lines to log.
+func New(s *store.Store, log *slog.Logger) *Service { return &Service{store: s, log: log} }
 
-// Call says who is asking.
+// Call says who is asking, and about which library.
 type Call struct {
 	Caller auth.Caller
+	// Scope picks the library of a Reader or Writer.
+	Scope knowledge.Scope
 	// OnBehalfOf is the X-Knowledge-User header, or nil without one.
 	OnBehalfOf *string
 }
 
-// Reader admits a caller to reading their library.
+// visit is an admitted caller at one library.
+type visit struct {
+	service *Service
+	caller  auth.Caller
+	owner   knowledge.Owner
+}
+
+func isPerson(c auth.Caller) bool {
+	return c.HasScope(auth.ScopeRead) || c.HasScope(auth.ScopeReadWrite)
+}
+
+func isJob(c auth.Caller) bool { return c.App && c.HasRole(auth.RoleAgent) }
+
+// isAdmin does not go by the role alone, since an ID token carries roles too.
+func isAdmin(c auth.Caller) bool {
+	return c.HasRole(auth.RoleAdmin) && (c.App || c.HasScope(auth.ScopeReadWrite))
+}
+
+// Reader admits a caller to reading their own library or their organization's.
 func (s *Service) Reader(call Call) (*Reader, error) {
 	caller := call.Caller
-	if call.OnBehalfOf != nil {
-		return nil, forbid("This token cannot act for another user. Leave out X-Knowledge-User.")
+	switch {
+	case isJob(caller) && (call.OnBehalfOf != nil || !isAdmin(caller)):
+		return nil, forbid("The role %s and X-Knowledge-User are for /api/context, /api/query and /mcp only.", auth.RoleAgent)
+	case call.OnBehalfOf != nil:
+		return nil, forbid("Only an application with the role %s can act for a user. Leave out X-Knowledge-User.", auth.RoleAgent)
+	case caller.App && !isAdmin(caller):
+		return nil, forbid("The application has neither the role %s nor %s. Assign it one, and get a new token.", auth.RoleAdmin, auth.RoleAgent)
+	case !caller.App && !isPerson(caller):
+		return nil, forbid("The token has neither the scope %s nor %s. Send an access token with one of them, not an ID token. An application's token needs the claim idtyp.", auth.ScopeRead, auth.ScopeReadWrite)
+	case caller.App && call.Scope != knowledge.ScopeOrg:
+		return nil, forbid("An application has no library of its own. Add ?scope=org.")
 	}
-	if !caller.HasScope(auth.ScopeRead) && !caller.HasScope(auth.ScopeReadWrite) {
-		return nil, forbid("The token has neither the scope %s nor %s. Send an access token with one of them, not an ID token.", auth.ScopeRead, auth.ScopeReadWrite)
+	own, err := ownerOf(caller)
+	if call.Scope == knowledge.ScopeOrg {
+		return &Reader{visit: visit{s, caller, own.Organization()}, canWrite: isAdmin(caller), activeOnly: !isAdmin(caller)}, err
 	}
-	owner, err := knowledge.ParseOwner(caller.Tenant + "/" + caller.Object)
-	return &Reader{service: s, caller: caller, owner: owner, canWrite: caller.HasScope(auth.ScopeReadWrite)}, err
+	return &Reader{visit: visit{s, caller, own}, canWrite: caller.HasScope(auth.ScopeReadWrite)}, err
 }
 
-// Writer admits a caller to changing their library.
+// Historian admits a caller to earlier texts, which may say what an admin has since withdrawn.
+func (s *Service) Historian(call Call) (*Historian, error) {
+	reader, err := s.Reader(call)
+	if err != nil {
+		return nil, err
+	}
+	if reader.activeOnly {
+		return nil, forbid("The history of the organization's articles needs %s.", adminNeeds)
+	}
+	return &Historian{reader.visit}, nil
+}
+
+const adminNeeds = "the role " + auth.RoleAdmin + " and the scope " + auth.ScopeReadWrite
+
+// Writer admits a caller to changing a library.
 func (s *Service) Writer(call Call) (*Writer, error) {
 	reader, err := s.Reader(call)
-	if err != nil {
+	switch {
+	case err != nil:
 		return nil, err
+	case reader.canWrite:
+		return &Writer{reader}, nil
+	case call.Scope == knowledge.ScopeOrg:
+		return nil, forbid("Changing the organization's library needs %s. Ask an admin, or save the article in your own library.", adminNeeds)
 	}
-	if !reader.canWrite {
-		return nil, forbid("The token can only read. Ask for the scope %s.", auth.ScopeReadWrite)
-	}
-	return &Writer{reader}, nil
+	return nil, forbid("The token can only read. Ask for the scope %s.", auth.ScopeReadWrite)
 }
 
-// Advisor admits a caller to contexts and queries.
+// Advisor admits a caller to contexts and queries: of a user and their organization, or of the organization alone.
 func (s *Service) Advisor(call Call) (*Advisor, error) {
+	caller := call.Caller
+	if isJob(caller) && (call.OnBehalfOf != nil || !isAdmin(caller)) {
+		owner, err := actedFor(call)
+		return &Advisor{visit: visit{s, caller, owner}}, err
+	}
+	if call.Scope = knowledge.ScopeUser; caller.App {
+		call.Scope = knowledge.ScopeOrg
+	}
 	reader, err := s.Reader(call)
 	if err != nil {
 		return nil, err
 	}
-	return &Advisor{service: s, owner: reader.owner}, nil
+	return &Advisor{visit: reader.visit}, nil
+}
+
+// actedFor returns the owner that a job names.
+func actedFor(call Call) (knowledge.Owner, error) {
+	const remedy = "Send X-Knowledge-User: {tenant id}/{object id}, or X-Knowledge-User: org for no user."
+	own, err := ownerOf(call.Caller)
+	switch {
+	case err != nil:
+		return own, err
+	case call.OnBehalfOf == nil:
+		return own, forbid("A job must say whom it runs for. %s", remedy)
+	case strings.EqualFold(*call.OnBehalfOf, string(knowledge.ScopeOrg)):
+		return own.Organization(), nil
+	}
+	named, err := knowledge.ParseOwner(*call.OnBehalfOf)
+	switch {
+	case err != nil:
+		return own, knowledge.Errorf(knowledge.InvalidRequest, "X-Knowledge-User is %s. %s", knowledge.Quote(*call.OnBehalfOf), remedy)
+	case named.Organization() != own.Organization():
+		return own, forbid("X-Knowledge-User names a user outside the token's tenant, %s. Get a token from that user's tenant.", call.Caller.Tenant)
+	}
+	return named, nil
+}
+
+// Operator admits whoever holds the storage credentials, and so could do as much without orgkb. No route calls it.
+func (s *Service) Operator(owner knowledge.Owner) *Writer {
+	return &Writer{&Reader{visit: visit{s, auth.Caller{}, owner}, canWrite: true}}
+}
+
+func ownerOf(caller auth.Caller) (knowledge.Owner, error) {
+	return knowledge.ParseOwner(caller.Tenant + "/" + caller.Object)
 }
 
 func forbid(format string, args ...any) error {

@@ -34,15 +34,17 @@ func (w *Writer) Import(ctx context.Context, upload Upload) (Imported, error) {
 	if err != nil {
 		return result, err
 	}
-	var planned []string
+	var planned, deleted []string
 	write := store.Write{UserID: w.caller.Object, Key: key, Plan: func(library *knowledge.Library) (change knowledge.Change, err error) {
 		change, planned, err = file.Plan(library, w.Limits())
+		deleted = change.Delete
 		return change, err
 	}}
 	if upload.DryRun {
 		result.Articles, err = w.service.store.Preview(ctx, w.owner, write)
 	} else {
 		result.Articles, err = w.service.store.Write(ctx, w.owner, write)
+		w.audit(ctx, "import", err, ids("articles", idsOf(result.Articles)...), ids("deleted", deleted...))
 	}
 	result.Notices = append(append([]string{}, file.Notices...), planned...)
 	return result, err

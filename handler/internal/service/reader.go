@@ -3,34 +3,50 @@ package service
 import (
 	"context"
 
-	"orgkb/handler/internal/auth"
 	"orgkb/handler/internal/knowledge"
 )
 
 // Reader reads one library for one caller.
 type Reader struct {
-	service  *Service
-	caller   auth.Caller
-	owner    knowledge.Owner
+	visit
 	canWrite bool
+	// activeOnly keeps an inactive article from the caller as if it did not exist.
+	activeOnly bool
 }
 
 // CanWrite reports whether the caller could also get a Writer.
 func (r *Reader) CanWrite() bool { return r.canWrite }
+
+// Scope says which library this is.
+func (r *Reader) Scope() knowledge.Scope { return r.owner.Scope() }
 
 // Limits returns the library's limits.
 func (r *Reader) Limits() knowledge.Limits { return r.service.store.Limits() }
 
 // List returns the library.
 func (r *Reader) List(ctx context.Context) (*knowledge.Library, error) {
-	return r.service.store.ReadThoroughly(ctx, r.owner)
+	return r.visible(r.service.store.ReadThoroughly(ctx, r.owner))
+}
+
+// Export is List for a caller who takes all the text away, which is worth an audit line.
+func (r *Reader) Export(ctx context.Context) (*knowledge.Library, error) {
+	library, err := r.List(ctx)
+	r.audit(ctx, "export", err)
+	return library, err
 }
 
 // Get returns one article.
 func (r *Reader) Get(ctx context.Context, id string) (*knowledge.Article, error) {
-	library, err := r.service.store.Read(ctx, r.owner)
+	library, err := r.visible(r.service.store.Read(ctx, r.owner))
 	if err != nil {
 		return nil, err
 	}
 	return library.Find(id)
+}
+
+func (r *Reader) visible(library *knowledge.Library, err error) (*knowledge.Library, error) {
+	if err == nil && r.activeOnly {
+		return library.WithoutInactive(), nil
+	}
+	return library, err
 }

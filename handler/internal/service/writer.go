@@ -20,14 +20,14 @@ func (w *Writer) Create(ctx context.Context, edit knowledge.Edit, idempotencyKey
 		return nil, err
 	}
 	key := store.NewKey(idempotencyKey, "create", text.Title, string(text.Category), text.Content, fmt.Sprint(text.Active, text.Reference))
-	return only(w.write(ctx, key, func(*knowledge.Library) (knowledge.Change, error) {
+	return w.write(ctx, "create", "", key, func(*knowledge.Library) (knowledge.Change, error) {
 		return knowledge.Change{Put: []knowledge.Put{{Text: text}}}, nil
-	}))
+	})
 }
 
 // Update changes the fields that the edit sets.
 func (w *Writer) Update(ctx context.Context, id string, edit knowledge.Edit, expected knowledge.Precondition) (*knowledge.Article, error) {
-	return only(w.write(ctx, store.Key{}, func(library *knowledge.Library) (knowledge.Change, error) {
+	return w.write(ctx, "update", id, store.Key{}, func(library *knowledge.Library) (knowledge.Change, error) {
 		if err := expected.Check(library, id); err != nil {
 			return knowledge.Change{}, err
 		}
@@ -37,21 +37,30 @@ func (w *Writer) Update(ctx context.Context, id string, edit knowledge.Edit, exp
 		}
 		text, err := article.With(edit)
 		return knowledge.Change{Put: []knowledge.Put{{ID: id, Text: text}}}, err
-	}))
+	})
 }
 
-// Delete removes an article for good.
+// Delete removes an article and its history for good.
 func (w *Writer) Delete(ctx context.Context, id string, expected knowledge.Precondition) error {
-	return w.service.store.Delete(ctx, w.owner, id, expected)
+	err := w.service.store.Delete(ctx, w.owner, id, expected)
+	w.audit(ctx, "delete", err, ids("articles", id))
+	return err
 }
 
-func (w *Writer) write(ctx context.Context, key store.Key, plan func(*knowledge.Library) (knowledge.Change, error)) ([]*knowledge.Article, error) {
-	return w.service.store.Write(ctx, w.owner, store.Write{UserID: w.caller.Object, Key: key, Plan: plan})
+// Erase removes every article for good, and returns their ids.
+func (w *Writer) Erase(ctx context.Context) ([]string, error) {
+	erased, err := w.service.store.Erase(ctx, w.owner)
+	w.audit(ctx, "erase", err, ids("articles", erased...))
+	return erased, err
 }
 
-func only(articles []*knowledge.Article, err error) (*knowledge.Article, error) {
-	if err != nil {
-		return nil, err
+// write takes the id of the article to change, or "" for a new one.
+func (w *Writer) write(ctx context.Context, action, id string, key store.Key, plan func(*knowledge.Library) (knowledge.Change, error)) (*knowledge.Article, error) {
+	var saved *knowledge.Article
+	articles, err := w.service.store.Write(ctx, w.owner, store.Write{UserID: w.caller.Object, Key: key, Plan: plan})
+	if err == nil {
+		saved, id = articles[0], articles[0].ID
 	}
-	return articles[0], nil
+	w.audit(ctx, action, err, ids("articles", id))
+	return saved, err
 }

@@ -89,7 +89,7 @@ func (b blobs) applyPut(ctx context.Context, r record) error {
 func (b blobs) makeWay(ctx context.Context, r record, data []byte) (overwrite bool, err error) {
 	stored, readable := decodeRecord(data, r.ID)
 	if readable && stored.Version < r.Version {
-		return true, nil
+		return true, b.archive(ctx, stored, r)
 	}
 	if readable && stored.hash() == r.hash() {
 		return false, nil

@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"errors"
+	"fmt"
 	"strings"
 
 	"orgkb/handler/internal/bucket"
@@ -23,12 +24,16 @@ func (b blobs) indexName() string              { return b.prefix() + "index.json
 func (b blobs) articleName(id string) string   { return b.prefix() + id + ".json" }
 func (b blobs) historyPrefix(id string) string { return b.prefix() + "history/" + id + "/" }
 
+func (b blobs) historyName(id string, version int64) string {
+	return fmt.Sprint(b.historyPrefix(id), version, ".json")
+}
+
 // articleOf returns the id of the article whose text a blob holds, or "" for any other blob.
 func (b blobs) articleOf(name string) string {
 	id := strings.TrimPrefix(name, b.prefix())
 	id, _, _ = strings.Cut(strings.TrimPrefix(id, "history/"), "/")
 	id = strings.TrimSuffix(id, ".json")
-	if isID(id) && (name == b.articleName(id) || strings.HasPrefix(name, b.historyPrefix(id))) {
+	if knowledge.IsID(id) && (name == b.articleName(id) || strings.HasPrefix(name, b.historyPrefix(id))) {
 		return id
 	}
 	return ""
@@ -47,9 +52,9 @@ func (b blobs) getIndex(ctx context.Context, heldETag string) (*index, string, e
 	return x, etag, err
 }
 
-// getRecord reads an article's blob. One that is missing or garbled is not readable, and no error.
-func (b blobs) getRecord(ctx context.Context, id string) (r record, readable bool, err error) {
-	data, _, err := b.bucket.Get(ctx, b.articleName(id), "")
+// getRecord reads a blob of an article or its history. One that is missing or garbled is not readable, and no error.
+func (b blobs) getRecord(ctx context.Context, name, id string) (r record, readable bool, err error) {
+	data, _, err := b.bucket.Get(ctx, name, "")
 	if errors.Is(err, bucket.ErrNotFound) {
 		return record{}, false, nil
 	}
@@ -64,7 +69,7 @@ func (b blobs) checkUnwritten(ctx context.Context) error {
 		return err
 	}
 	for _, name := range names {
-		if name != b.articleName(b.articleOf(name)) {
+		if b.articleOf(name) == "" {
 			continue
 		}
 		// The first write may have happened since the caller looked.

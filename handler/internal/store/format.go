@@ -7,7 +7,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"strings"
 	"time"
 
 	"orgkb/handler/internal/knowledge"
@@ -56,12 +55,29 @@ type record struct {
 	Version   int64              `json:"version"`
 	Created   time.Time          `json:"createdUtc"`
 	Updated   time.Time          `json:"updatedUtc"`
+	// Written is set after a toggle, which must not take the credit for the text.
+	Written stamp   `json:"written,omitzero"`
+	History []int64 `json:"history,omitempty"`
+}
+
+type stamp struct {
+	Version int64     `json:"version"`
+	UserID  string    `json:"userId"`
+	At      time.Time `json:"utc"`
+}
+
+func (r record) written() stamp {
+	if r.Written.Version == 0 {
+		return stamp{r.Version, r.UserID, r.Updated}
+	}
+	return r.Written
 }
 
 // hash covers the fields and not the blob's bytes, so that it does not depend on how JSON is spaced.
 func (r record) hash() string {
 	return digest(r.ID, r.Title, string(r.Category), r.Content, r.UserID,
-		fmt.Sprint(r.Active, r.Reference, r.Version, r.Created.Unix(), r.Updated.Unix()))
+		fmt.Sprint(r.Active, r.Reference, r.Version, r.Created.Unix(), r.Updated.Unix()),
+		fmt.Sprint(r.History, r.Written.Version, r.Written.At.Unix()), r.Written.UserID)
 }
 
 func (r record) entry() entry {
@@ -76,6 +92,7 @@ func (r record) article(owner knowledge.Owner) *knowledge.Article {
 	return &knowledge.Article{
 		Text: r.text(), ID: r.ID, Scope: owner.Scope(), Version: r.Version, UserID: r.UserID,
 		Created: r.Created, Updated: r.Updated, Chars: knowledge.Chars(r.Content), Hash: r.hash(),
+		Written: knowledge.Stamp(r.written()), History: r.History,
 	}
 }
 
@@ -134,7 +151,7 @@ func decodeIndex(data []byte, owner knowledge.Owner) (*index, error) {
 
 func (x *index) valid() bool {
 	for id, e := range x.Articles {
-		if !isID(id) || e.Version > x.Commit {
+		if !knowledge.IsID(id) || e.Version > x.Commit {
 			return false
 		}
 	}
@@ -150,5 +167,3 @@ func (x *index) has(id string) bool {
 	_, ok := x.Articles[id]
 	return ok
 }
-
-func isID(text string) bool { return len(text) == 8 && strings.Trim(text, "0123456789abcdef") == "" }

@@ -2,6 +2,7 @@ package store
 
 import (
 	"maps"
+	"strings"
 
 	"github.com/anishathalye/porcupine"
 
@@ -17,6 +18,7 @@ type modelArticle struct {
 	mark    string // The start of its content, which no other write has.
 	chars   int
 	version int64
+	earlier string // The marks of its earlier texts, newest first.
 }
 
 type model struct {
@@ -24,9 +26,11 @@ type model struct {
 	articles map[string]modelArticle
 }
 
-// request is a read, or a write that does any of: create, update and delete, in one commit.
+// request is a read of the library or of one article's history, a toggle, an erase,
+// or a write that does any of: create, update and delete, in one commit.
 type request struct {
-	read                   bool
+	read, erase            bool
+	history, toggle        string
 	create, update, delete string
 	mark                   string
 	chars                  int
@@ -40,11 +44,18 @@ type outcome struct {
 	code     knowledge.Code
 	version  int64 // Zero if the answer does not tell.
 	articles map[string]modelArticle
+	earlier  string
 }
 
 func (m model) write(r request) (model, knowledge.Code) {
 	next := model{m.commit + 1, maps.Clone(m.articles)}
-	for _, title := range []string{r.update, r.delete} {
+	if r.erase {
+		if clear(next.articles); len(m.articles) == 0 {
+			return m, ""
+		}
+		return next, ""
+	}
+	for _, title := range []string{r.update, r.delete, r.toggle} {
 		if _, ok := m.articles[title]; title != "" && !ok {
 			return m, knowledge.NotFound
 		}
@@ -53,9 +64,14 @@ func (m model) write(r request) (model, knowledge.Code) {
 		return m, knowledge.VersionMismatch
 	}
 	for _, title := range []string{r.create, r.update} {
-		if title != "" {
-			next.articles[title] = modelArticle{r.mark, r.chars, next.commit}
+		if before := m.articles[title]; title != "" {
+			earlier := strings.Fields(before.mark + " " + before.earlier)
+			next.articles[title] = modelArticle{r.mark, r.chars, next.commit, strings.Join(earlier[:min(len(earlier), knowledge.MaxHistory)], " ")}
 		}
+	}
+	if toggled, ok := m.articles[r.toggle]; ok {
+		toggled.version = next.commit
+		next.articles[r.toggle] = toggled
 	}
 	delete(next.articles, r.delete)
 	total := 0
@@ -76,7 +92,10 @@ var libraryModel = porcupine.Model{
 	Step: func(state, input, output any) (bool, any) {
 		m, r, got := state.(model), input.(request), output.(outcome)
 		if r.read {
-			return maps.Equal(m.articles, got.articles), m
+			return maps.EqualFunc(m.articles, got.articles, func(a, b modelArticle) bool { a.earlier = ""; return a == b }), m
+		}
+		if article, ok := m.articles[r.history]; r.history != "" {
+			return ok == (got.code == "") && article.earlier == got.earlier, m
 		}
 		next, code := m.write(r)
 		return got.code == code && (got.version == 0 || got.version == next.commit), next

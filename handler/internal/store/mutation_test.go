@@ -16,6 +16,8 @@ func TestTheSimulationCatchesEachRemovedStep(t *testing.T) {
 		"apply before the next commit":     {"write.go", "d.apply(ctx, current, false); err != nil", "error(nil); err != nil"},
 		"confirm a refusal in storage":     {"write.go", "continue // Only storage", "// Only storage"},
 		"look again after writing a blob":  {"apply.go", "sweep, checkErr = b.deletedSince(ctx, s)", ""},
+		"save the outgoing text":           {"apply.go", "return true, b.archive(ctx, stored, r)", "return true, nil"},
+		"apply before reading history":     {"history.go", "err = d.apply(ctx, current, false); err == nil", "err = nil; err == nil"},
 		"look again before calling damage": {"snapshot.go", "if !missed {", "if !missed || true {"},
 		"share only a read not yet begun":  {"read.go", "f.snapshot, f.err = d.refresh(ctx)", "d.mu.Lock(); if d.boarding == nil { d.boarding = f }; d.mu.Unlock(); f.snapshot, f.err = d.refresh(ctx); d.mu.Lock(); if d.boarding == f { d.boarding = nil }; d.mu.Unlock()"},
 	} {

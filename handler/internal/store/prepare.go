@@ -51,7 +51,7 @@ func (d *desk) prepare(current *snapshot, w Write) (attempt, error) {
 			next.articles = append(next.articles, before)
 			continue
 		} else {
-			r.Created = before.Created
+			r.succeed(before)
 		}
 		x.Articles[r.ID] = r.entry()
 		x.Pending.Put = append(x.Pending.Put, r)

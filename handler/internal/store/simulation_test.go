@@ -175,20 +175,28 @@ func (w *world) choose(dice *rand.Rand, mark string) request {
 		return strings.Compare(fmt.Sprintf("%9d%s", b.Version, b.Title), fmt.Sprintf("%9d%s", a.Version, a.Title))
 	})
 	roll := dice.IntN(100)
-	if roll < 30 {
+	if roll < 22 {
 		return request{read: true}
 	}
-	if roll < 50 || len(recent) == 0 {
+	if roll < 25 {
+		r.erase = true
+		return r
+	}
+	if roll < 42 || len(recent) == 0 {
 		r.create = mark
 		return r
 	}
 	target := recent[dice.IntN(min(len(recent), 3))]
 	switch {
-	case roll < 65:
+	case roll < 53:
+		return request{history: target.Title}
+	case roll < 58:
+		r.toggle = target.Title
+	case roll < 73:
 		r.update = target.Title
-	case roll < 75:
+	case roll < 80:
 		r.update, r.ifVersion = target.Title, target.Version
-	case roll < 88:
+	case roll < 89:
 		r.delete = target.Title
 	case target != recent[0]: // As an import that replaces two articles does.
 		r.create, r.update, r.delete = mark, recent[0].Title, target.Title
@@ -224,14 +232,21 @@ func (w *world) send(p process, r request) (got outcome) {
 	if got.code = knowledge.CodeOf(err); got.code == knowledge.Unavailable || p.link.dead.Load() {
 		return outcome{unknown: true}
 	}
-	if r.read && err != nil {
+	if r.read && err != nil || got.code == knowledge.Internal {
 		w.t.Errorf("seed %d: %v", w.weather.seed, err)
 	}
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	got.articles = map[string]modelArticle{}
 	for _, article := range articles {
-		got.articles[article.Title] = modelArticle{strings.TrimRight(article.Content, "."), article.Chars, article.Version}
+		mark := strings.TrimRight(article.Content, ".")
+		if r.history != "" {
+			if got.earlier = strings.TrimSpace(got.earlier + " " + mark); article.UserID != mark {
+				w.t.Errorf("seed %d: history credits %s with the text %s", w.weather.seed, article.UserID, mark)
+			}
+			continue
+		}
+		got.articles[article.Title] = modelArticle{mark: mark, chars: article.Chars, version: article.Version}
 		got.version, w.seen[article.Title] = article.Version, article
 	}
 	return got
@@ -249,9 +264,21 @@ func (w *world) perform(ctx context.Context, p process, r request) ([]*knowledge
 		return library.Articles, nil
 	}
 	w.mu.Lock()
-	updated, deleted := w.seen[r.update], w.seen[r.delete]
+	updated, deleted, other := w.seen[r.update], w.seen[r.delete], w.seen[r.history+r.toggle]
 	w.mu.Unlock()
-	if r.create == "" && r.update == "" {
+	switch {
+	case r.erase:
+		_, err := p.Erase(ctx, owner)
+		return nil, err
+	case r.history != "":
+		texts, damaged, err := p.History(ctx, owner, other.ID, everyVersion)
+		if len(damaged) > 0 {
+			return nil, fmt.Errorf("damaged history: %v", damaged)
+		}
+		return texts, err
+	case r.toggle != "":
+		return p.Write(ctx, owner, toggling(other.ID, r.mark))
+	case r.create == "" && r.update == "":
 		return nil, p.Delete(ctx, owner, deleted.ID, nil)
 	}
 	content := r.mark + strings.Repeat(".", r.chars-len(r.mark))
@@ -275,6 +302,7 @@ func (w *world) perform(ctx context.Context, p process, r request) ([]*knowledge
 
 // checkBlobs checks that the blobs are the library and nothing more: by themselves if no call
 // failed, and otherwise once a delete, even of nothing, has finished the dead writers' work.
+// Then an erase must leave no write's mark behind.
 func (w *world) checkBlobs(calm process) {
 	if w.weather.faults > 0 {
 		if err := calm.Delete(w.t.Context(), owner, "00000000", nil); knowledge.CodeOf(err) != knowledge.NotFound {
@@ -283,5 +311,11 @@ func (w *world) checkBlobs(calm process) {
 	}
 	if report, err := calm.Verify(w.t.Context(), owner, false); err != nil || len(report.Problems) > 0 {
 		w.t.Errorf("seed %d: %v, %v", w.weather.seed, report.Problems, err)
+	}
+	must(calm.Erase(w.t.Context(), owner))
+	for _, name := range must(w.bucket.List(w.t.Context(), "")) {
+		if data, _, _ := w.bucket.Get(w.t.Context(), name, ""); bytes.Contains(data, []byte("<")) {
+			w.t.Errorf("seed %d: %s still has text after an erase", w.weather.seed, name)
+		}
 	}
 }

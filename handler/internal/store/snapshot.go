@@ -54,7 +54,7 @@ func newSnapshot(owner knowledge.Owner, x *index, etag string, known articlesByH
 		}
 	}
 	slices.SortFunc(library.Articles, knowledge.Compare)
-	library.State = digest(append(state, owner.String())...)
+	library.State = digest(append(state, string(owner.Scope()))...)
 	s := &snapshot{index: x, etag: etag, library: library}
 	s.checked.Store(&checked)
 	return s
@@ -124,7 +124,7 @@ func (b blobs) fetch(ctx context.Context, x *index, known articlesByHash, suspec
 	}
 	found := make([]*knowledge.Article, len(wanted))
 	err = inParallel(wanted, func(i int, id string) error {
-		r, readable, err := b.getRecord(ctx, id)
+		r, readable, err := b.getRecord(ctx, b.articleName(id), id)
 		if readable {
 			found[i] = r.article(b.owner)
 		}

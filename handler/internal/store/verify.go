@@ -26,6 +26,12 @@ func (s *Store) Owners(ctx context.Context) ([]knowledge.Owner, error) {
 	return slices.Compact(owners), err
 }
 
+// Exists reports whether the owner has any blob.
+func (s *Store) Exists(ctx context.Context, owner knowledge.Owner) (bool, error) {
+	names, err := s.bucket.List(ctx, blobs{owner: owner}.prefix())
+	return len(names) > 0, err
+}
+
 // Report is what Verify found in one library, in sentences for an operator.
 type Report struct {
 	Articles int
@@ -58,17 +64,29 @@ func (s *Store) Verify(ctx context.Context, owner knowledge.Owner, repair bool) 
 			b.articleName(id), current.index.Articles[id].Version))
 	}
 	unfinished, err := b.unfinished(ctx, current.index)
-	if err != nil || len(unfinished) == 0 {
+	if err != nil {
 		return report, err
 	}
-	if !repair {
-		report.Problems = append(report.Problems, strings.Join(unfinished, " ")+" Run with --repair to finish that work.")
-		return report, nil
+	if len(unfinished) > 0 {
+		if !repair {
+			report.Problems = append(report.Problems, strings.Join(unfinished, " ")+" Run with --repair to finish that work.")
+			return report, nil
+		}
+		if err := b.apply(ctx, current, true); err != nil {
+			return report, err
+		}
+		report.Repairs = append(report.Repairs, unfinished...)
 	}
-	if err := b.apply(ctx, current, true); err != nil {
-		return report, err
+	for _, article := range current.library.Articles {
+		_, missing, err := b.getHistory(ctx, article.ID, article.History)
+		if err != nil {
+			return report, err
+		}
+		for _, version := range missing {
+			report.Problems = append(report.Problems, b.historyName(article.ID, version)+
+				" is missing or unreadable. The article itself is whole. Restore the blob, or let later edits push that version out.")
+		}
 	}
-	report.Repairs = append(report.Repairs, unfinished...)
 	return report, nil
 }
 
@@ -76,7 +94,7 @@ func (s *Store) Verify(ctx context.Context, owner knowledge.Owner, repair bool) 
 func (b blobs) unfinished(ctx context.Context, x *index) ([]string, error) {
 	var found []string
 	for _, r := range x.Pending.Put {
-		stored, readable, err := b.getRecord(ctx, r.ID)
+		stored, readable, err := b.getRecord(ctx, b.articleName(r.ID), r.ID)
 		if err != nil {
 			return nil, err
 		}
@@ -122,7 +140,7 @@ func (b blobs) rebuildIndex(ctx context.Context) (repairs []string, err error) {
 		}
 	}
 	for _, id := range slices.Sorted(maps.Keys(x.Articles)) {
-		r, readable, err := b.getRecord(ctx, id)
+		r, readable, err := b.getRecord(ctx, b.articleName(id), id)
 		if err != nil {
 			return nil, err
 		}

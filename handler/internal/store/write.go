@@ -81,6 +81,15 @@ func (s *Store) Delete(ctx context.Context, owner knowledge.Owner, id string, ex
 	return err
 }
 
+// Erase removes every article, and all the owner's text from storage. The index stays, so that versions never repeat.
+func (s *Store) Erase(ctx context.Context, owner knowledge.Owner) (erased []string, err error) {
+	_, err = s.Write(ctx, owner, Write{mustSweep: true, Plan: func(library *knowledge.Library) (knowledge.Change, error) {
+		erased = library.IDs()
+		return knowledge.Change{Delete: erased}, nil
+	}})
+	return erased, err
+}
+
 // commit tries until the write is in the index, turns out to be needless, or is refused.
 // It returns the snapshot that showed which.
 func (d *desk) commit(ctx context.Context, w Write) (*snapshot, []*knowledge.Article, error) {

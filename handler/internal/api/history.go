@@ -1,0 +1,36 @@
+package api
+
+import (
+	"net/http"
+	"strconv"
+
+	"github.com/labstack/echo/v4"
+
+	"orgkb/handler/internal/knowledge"
+	"orgkb/handler/internal/service"
+)
+
+type historyJSON struct {
+	Versions []articleJSON `json:"versions"`
+	Damaged  []int64       `json:"damagedVersions,omitempty"`
+}
+
+func listVersions(c echo.Context, historian *service.Historian) error {
+	texts, damaged, err := historian.Versions(c.Request().Context(), articleID(c))
+	if err != nil {
+		return err
+	}
+	return sendJSON(c, http.StatusOK, historyJSON{each(texts, summary), damaged})
+}
+
+func getVersion(c echo.Context, historian *service.Historian) error {
+	version, err := strconv.ParseInt(c.Param("version"), 10, 64)
+	if err != nil {
+		return invalid("version is %s. Give a number from the article's history.", knowledge.Quote(c.Param("version")))
+	}
+	text, err := historian.Version(c.Request().Context(), articleID(c), version)
+	if err != nil {
+		return err
+	}
+	return sendJSON(c, http.StatusOK, whole(text))
+}
