@@ -3,7 +3,7 @@ AZURITE := infra/azurite/node_modules/.package-lock.json
 GO_BUILD := CGO_ENABLED=0 go build -trimpath -ldflags='-s -w'
 DIST ?= dist
 
-.PHONY: build run run-azurite func package test bench lint clean
+.PHONY: build run run-azurite func package test test-dotnet bench lint clean
 
 build:
 	$(GO_BUILD) -o bin/orgkb ./handler/cmd/orgkb
@@ -33,6 +33,10 @@ package:
 # Each test package that needs Azurite starts it on a free port, and it ends with the package.
 test: $(AZURITE)
 	go test -race -count=1 ./handler/...
+
+# What needs the .NET SDK and the Bicep compiler, which make test does not.
+test-dotnet: $(AZURITE)
+	DOTNET_CLI_TELEMETRY_OPTOUT=1 go test -count=1 -tags dotnet -run '^TestDotnet' ./handler/e2e
 
 # Each benchmark does its own repeating, prints its figures, and fails if it misses a target.
 BENCH ?= .

@@ -1,4 +1,6 @@
 // Plays an agent against `orgkb dev`, and prints what a model would be sent.
+using System.Net;
+using System.Net.Sockets;
 using OrgKb;
 
 using var http = new HttpClient { BaseAddress = new Uri(args.ElementAtOrDefault(0) ?? "http://127.0.0.1:7071") };
@@ -29,8 +31,11 @@ var job = new Caller(cancel => http.GetStringAsync("dev/token?app=scheduler&role
 var report = await knowledge.BuildPromptAsync(job, "Write the monthly cost report.");
 Show("Scheduled job", report.Problem ?? report.Prompt);
 
-// When orgkb is too slow, the turn goes on without it.
-var late = await new KnowledgeClient(http, TimeSpan.Zero).BuildPromptAsync(user, "What did we spend?");
+// When orgkb is too slow, the turn goes on without it. This listener never answers.
+using var silent = new TcpListener(IPAddress.Loopback, 0);
+silent.Start();
+using var stalled = new HttpClient { BaseAddress = new Uri($"http://{silent.LocalEndpoint}") };
+var late = await new KnowledgeClient(stalled, TimeSpan.FromSeconds(0.2)).BuildPromptAsync(user, "What did we spend?");
 Show("Time-out", $"{late.Problem}\n{late.Prompt}");
 
 static void Show(string what, string text) => Console.WriteLine($"=== {what}\n{text}\n");
