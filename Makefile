@@ -1,11 +1,13 @@
 GOLANGCI_LINT := .tools/golangci-lint-v2.15.0
 AZURITE := infra/azurite/node_modules/.package-lock.json
+WEB_TOOLS := handler/web/node_modules/.package-lock.json
+WEB := handler/web/static/built/org-knowledge.js
 GO_BUILD := CGO_ENABLED=0 go build -trimpath -ldflags='-s -w'
 DIST ?= dist
 
 .PHONY: build run run-azurite func package test test-dotnet bench lint clean
 
-build:
+build: $(WEB)
 	$(GO_BUILD) -o bin/orgkb ./handler/cmd/orgkb
 
 run: build
@@ -24,15 +26,16 @@ func: build $(AZURITE)
 	cp $(firstword $(wildcard local.settings.json) local.settings.json.example) $(DIST)/func/local.settings.json
 	infra/azurite/with-azurite.sh infra/func.sh $(DIST)/func
 
-package:
+package: $(WEB)
 	$(call stage,$(DIST)/app)
 	GOOS=linux GOARCH=amd64 $(GO_BUILD) -o $(DIST)/app/orgkb ./handler/cmd/orgkb
 	chmod -R u=rwX,go=rX $(DIST)/app
 	rm -f $(DIST)/orgkb.zip && cd $(DIST)/app && zip -qrX ../orgkb.zip .
 
 # Each test package that needs Azurite starts it on a free port, and it ends with the package.
-test: $(AZURITE)
+test: build $(AZURITE)
 	go test -race -count=1 ./handler/...
+	cd handler/web && npm test
 
 # What needs the .NET SDK and the Bicep compiler, which make test does not.
 test-dotnet: $(AZURITE)
@@ -40,14 +43,19 @@ test-dotnet: $(AZURITE)
 
 # Each benchmark does its own repeating, prints its figures, and fails if it misses a target.
 BENCH ?= .
-bench: $(AZURITE) infra/mcp-baseline/node_modules/.package-lock.json
+bench: $(WEB) $(AZURITE) infra/mcp-baseline/node_modules/.package-lock.json
 	go test -p 1 -run '^$$' -bench '$(BENCH)' -benchtime 1x -timeout 30m ./handler/...
 
-lint: $(GOLANGCI_LINT)
+lint: $(GOLANGCI_LINT) $(WEB_TOOLS)
 	$(GOLANGCI_LINT) run ./handler/...
+	handler/web/node_modules/.bin/eslint --config handler/web/eslint.config.js --max-warnings 0 .
+	handler/web/node_modules/.bin/vue-tsc --project handler/web
 
 clean:
-	rm -rf bin dist
+	rm -rf bin dist $(dir $(WEB))
+
+$(WEB): $(WEB_TOOLS) handler/web/vite.config.ts $(shell find handler/web/src handler/web/page)
+	cd handler/web && npm run --silent build
 
 %/node_modules/.package-lock.json: %/package-lock.json
 	cd $* && npm ci --ignore-scripts --no-audit --no-fund --loglevel=error

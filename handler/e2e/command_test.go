@@ -11,6 +11,11 @@ func TestOnlyDevIssuesTokensAndOnlyToLoopback(t *testing.T) {
 	dev.call(token, "GET", "/api/knowledge", nil).is(t, 200)
 	dev.call("", "GET", "/dev/token", nil).is(t, 400, "user=NAME")
 	dev.call("", "GET", "/dev/token?user=me", nil, "Host", "127.0.0.1.example.com").is(t, 403, "forbidden")
+	for origin, allowed := range map[string]string{"http://localhost:5173": "http://localhost:5173", "https://localhost.example.com": "", "null": ""} {
+		if got := dev.call("", "GET", "/dev/token?user=me", nil, "Origin", origin).header.Get("Access-Control-Allow-Origin"); got != allowed {
+			t.Errorf("%s may read a token as %q", origin, got)
+		}
+	}
 
 	production := serve(t, folderStorage(t))
 	production.call("", "GET", "/dev/token?user=me", nil).is(t, 404)

@@ -129,12 +129,14 @@ func TestThePackagedHandlerAnswersEachFunctionsRoute(t *testing.T) {
 		}
 		for _, method := range f.methods {
 			for _, path := range f.samples() {
-				if status := p.call("", strings.ToUpper(method), path, nil).status; status != 200 && status != 401 {
+				// The catch-all takes every method, so that Echo and not the host words a 404 or 405.
+				if status := p.call("", strings.ToUpper(method), path, nil).status; status != 200 && status != 401 && (path != "/" || method == "get") {
 					t.Errorf("%s: %s %s answered %d", f.name, method, path, status)
 				}
 			}
 		}
 	}
+	p.call("", "GET", "/org-knowledge.js", nil).is(t, 200, "customElements")
 	token := tokenFor("me")
 	p.call(token, "POST", "/api/knowledge", object{"title": "a", "content": "from the package"}).is(t, 201)
 	p.call(token, "GET", "/api/context", nil).is(t, 200, "from the package")

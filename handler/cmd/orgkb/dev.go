@@ -8,6 +8,7 @@ import (
 	"flag"
 	"fmt"
 	"net/http"
+	"net/url"
 	"os"
 	"path/filepath"
 
@@ -17,7 +18,7 @@ import (
 	"orgkb/handler/internal/knowledge"
 )
 
-const greeting = `orgkb is running at %[1]s, with its articles in %[2]s. Try:
+const greeting = `orgkb is running at %[1]s, with its articles in %[2]s. Open that address, or try:
 
   curl -H "Authorization: Bearer $(curl -s '%[1]s/dev/token?user=me')" %[1]s/api/knowledge
 
@@ -55,8 +56,9 @@ func dev(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
+	server.Page.Dev = true
 	handler := server.Handler()
-	handler.Use(loopbackOnly)
+	handler.Use(loopbackOnly, allowLocalPages)
 	handler.GET("/dev/*", echo.WrapHandler(http.StripPrefix("/dev", issuer)))
 
 	place := s.Dir
@@ -74,6 +76,24 @@ func loopbackOnly(next echo.HandlerFunc) echo.HandlerFunc {
 			return knowledge.Errorf(knowledge.Forbidden, "orgkb dev gives a token to anyone, so it answers only to localhost and 127.0.0.1. Use one of those names.")
 		}
 		return next(c)
+	}
+}
+
+// allowLocalPages answers CORS, as the platform does on Azure, so that a chat view on another local port can host the element.
+func allowLocalPages(next echo.HandlerFunc) echo.HandlerFunc {
+	return func(c echo.Context) error {
+		request, header := c.Request(), c.Response().Header()
+		origin, err := url.Parse(request.Header.Get("Origin"))
+		if err != nil || !auth.IsLoopback(origin.Host) {
+			return next(c)
+		}
+		header.Set("Access-Control-Allow-Origin", origin.String())
+		if request.Method != http.MethodOptions {
+			return next(c)
+		}
+		header.Set("Access-Control-Allow-Methods", "GET, POST, PUT, DELETE")
+		header.Set("Access-Control-Allow-Headers", request.Header.Get("Access-Control-Request-Headers"))
+		return c.NoContent(http.StatusNoContent)
 	}
 }
 

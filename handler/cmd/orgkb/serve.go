@@ -16,6 +16,7 @@ import (
 	"orgkb/handler/internal/api"
 	"orgkb/handler/internal/auth"
 	"orgkb/handler/internal/service"
+	"orgkb/handler/web"
 )
 
 func serve(ctx context.Context, args []string) error {
@@ -64,6 +65,7 @@ func newServer(s settings, listener net.Listener) (api.Server, error) {
 	return api.Server{
 		Service: service.New(libraries, log), Verifier: verifier, Log: log,
 		RateLimit: s.RateLimit, PublicURL: publicURL, AuthorizationServer: s.AuthorizationServer,
+		Page: api.Page{Files: web.Files(), ClientID: cmp.Or(s.WebClientID, s.Audience)},
 	}, nil
 }
 

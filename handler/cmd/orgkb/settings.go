@@ -31,6 +31,7 @@ type settings struct {
 	Authority string   `env:"KB_AUTHORITY" envDefault:"https://login.microsoftonline.com"`
 
 	PublicURL           string `env:"KB_PUBLIC_URL"`
+	WebClientID         string `env:"KB_WEB_CLIENT_ID"`
 	AuthorizationServer string `env:"KB_MCP_AUTHORIZATION_SERVER"`
 
 	MaxArticles       int `env:"KB_MAX_ARTICLES" envDefault:"20"`

@@ -2,7 +2,6 @@ package api
 
 import (
 	"net/http"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -39,7 +38,7 @@ func getContext(c echo.Context, advisor *service.Advisor) error {
 		return err
 	}
 	c.Response().Header().Set("ETag", `"`+result.Version+`"`)
-	if slices.ContainsFunc(listHeader(request, "If-None-Match"), func(tag string) bool { return tag != "" && bareTag(tag) == result.Version }) {
+	if holds(request, result.Version) {
 		return c.NoContent(http.StatusNotModified)
 	}
 	// Browsers' HTTP libraries list text/plain too, but after JSON.

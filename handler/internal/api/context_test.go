@@ -86,10 +86,12 @@ func TestTheOpenAPIDocumentHasEveryRouteAndParameter(t *testing.T) {
 	document, _ := contract()
 	routed, documented := map[string]bool{}, map[string]bool{}
 	for _, route := range api.Routes() {
-		name := route.Method + " " + strings.NewReplacer(":id", "{id}", ":version", "{version}").Replace(route.Path)
+		name := route.Method + " " + strings.NewReplacer(":id", "{id}", ":version", "{version}", ":name", "{name}").Replace(route.Path)
 		routed[name] = true
 		for _, param := range route.Params {
-			routed[name+"?"+param] = true
+			if param != api.AnyParams[0] {
+				routed[name+"?"+param] = true
+			}
 		}
 	}
 	for template, item := range document.Paths.Map() {

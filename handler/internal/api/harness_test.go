@@ -12,6 +12,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"testing/fstest"
 
 	"github.com/getkin/kin-openapi/openapi3"
 	"github.com/getkin/kin-openapi/openapi3filter"
@@ -102,6 +103,7 @@ func newSite(t *testing.T, configure ...func(*api.Server)) *site {
 		Verifier:  must(auth.NewVerifier(auth.Config{Authority: s.issuer.Authority, Tenants: []string{auth.AnyTenant}, Audience: auth.DevAudience})),
 		Log:       log,
 		PublicURL: "https://kb.example.com",
+		Page:      api.Page{ClientID: "client", Files: fstest.MapFS{"index.html": {Data: []byte("the page")}, "redirect.html": {}, "org-knowledge.js": {}, "assets/a.css": {}}},
 	}
 	for _, change := range configure {
 		change(&server)

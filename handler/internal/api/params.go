@@ -17,7 +17,7 @@ import (
 
 // checkParams refuses a query that the route would not read in full, so that a typing slip never passes for a default.
 func checkParams(c echo.Context, allowed []string) error {
-	if c.Request().URL.RawQuery == "" {
+	if c.Request().URL.RawQuery == "" || slices.Equal(allowed, AnyParams) {
 		return nil
 	}
 	query, err := url.ParseQuery(c.Request().URL.RawQuery)
@@ -73,6 +73,11 @@ func listHeader(r *http.Request, name string) []string {
 
 // bareTag also takes a tag whose quotes a shell ate, or that a proxy weakened.
 func bareTag(tag string) string { return strings.Trim(strings.TrimPrefix(tag, "W/"), `"`) }
+
+// holds reports whether the client says that it has this version already.
+func holds(r *http.Request, version string) bool {
+	return slices.ContainsFunc(listHeader(r, "If-None-Match"), func(tag string) bool { return tag != "" && bareTag(tag) == version })
+}
 
 func ifMatch(r *http.Request) (knowledge.Precondition, error) {
 	var expected knowledge.Precondition

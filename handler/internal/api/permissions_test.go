@@ -86,6 +86,11 @@ var matrix = []struct{ route, query, body, statuses string }{
 	{"GET /api/agent", "", "", everyone},
 	{"GET /api/health", "", "", everyone},
 	{"GET /api/openapi.json", "", "", everyone},
+	{"GET /api/config", "", "", everyone},
+	{"GET /", "", "", everyone},
+	{"GET /redirect.html", "", "", everyone},
+	{"GET /org-knowledge.js", "", "", everyone},
+	{"GET /assets/:name", "", "", everyone},
 }
 
 func TestThePermissionMatrixHasEveryRoute(t *testing.T) {
@@ -123,7 +128,7 @@ func TestEveryRouteWithEveryKindOfToken(t *testing.T) {
 			if org {
 				id = path.Base(shared)[:8]
 			}
-			address = strings.NewReplacer(":id", id, ":version", "1", "*", "").Replace(address) + "?" + row.query
+			address = strings.NewReplacer(":id", id, ":version", "1", ":name", "a.css").Replace(address) + "?" + row.query
 			var statuses []string
 			seed.t = t
 			s := seed.restarted()

@@ -19,6 +19,9 @@ type Route struct {
 	handle func(*Server, echo.Context) error
 }
 
+// AnyParams is for the page's files, whose links gather parameters that mean nothing here.
+var AnyParams = []string{"*"}
+
 // Routes is the whole API. The wrapper around each handler says what a caller must be allowed to do.
 func Routes() []Route {
 	const get, post, put, del = http.MethodGet, http.MethodPost, http.MethodPut, http.MethodDelete
@@ -44,6 +47,12 @@ func Routes() []Route {
 		{"AgentSetup", get, "/api/agent", nil, (*Server).agentSetup},
 		{"Health", get, "/api/health", nil, (*Server).health},
 		{"OpenApi", get, "/api/openapi.json", nil, (*Server).openAPI},
+
+		{"Web", get, "/api/config", nil, (*Server).pageConfig},
+		{"Web", get, "/", AnyParams, (*Server).pageFile},
+		{"Web", get, "/redirect.html", AnyParams, (*Server).pageFile},
+		{"Web", get, "/org-knowledge.js", AnyParams, (*Server).pageFile},
+		{"Web", get, "/assets/:name", AnyParams, (*Server).pageFile},
 	}
 }
 

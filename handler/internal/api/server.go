@@ -27,6 +27,7 @@ type Server struct {
 	PublicURL string
 	// AuthorizationServer, if set, is advertised to MCP clients instead of Entra's v2.0 endpoint.
 	AuthorizationServer string
+	Page                Page
 
 	limiter *limiter
 	mcp     http.Handler

@@ -1,0 +1,27 @@
+/** The answer of /api/config. */
+export interface Config {
+  clientId: string
+  authority: string
+  scope: string
+  dev: boolean
+}
+
+export interface Session {
+  name: string
+  getToken: () => Promise<string>
+  /** The one thing that the header offers beside the name. */
+  action: { label: string; run: () => void }
+}
+
+/** Under `orgkb dev` the address says who you are: ?user=NAME&admin=true. */
+export function devSession(): Session {
+  const query = new URLSearchParams(location.search)
+  const user = query.get('user') || 'me'
+  const admin = query.get('admin') === 'true'
+  const as = (admin: boolean) => `?${new URLSearchParams({ user, admin: String(admin) })}`
+  return {
+    name: `Local ${admin ? 'admin' : 'user'} “${user}”`,
+    getToken: async () => (await fetch(`/dev/token${as(admin)}`)).text(),
+    action: { label: admin ? 'View as a user' : 'View as an admin', run: () => location.assign(as(!admin)) },
+  }
+}

@@ -1,0 +1,60 @@
+<script setup lang="ts">
+import { shallowRef, watch } from 'vue'
+import type { Article, History, Summary } from '../api'
+import { count, when } from '../labels'
+import { usePanel } from '../panel'
+import { useTask } from '../task'
+import ProblemNote from './ProblemNote.vue'
+import TextDiff from './TextDiff.vue'
+
+const { article } = defineProps<{ article: Article }>()
+defineEmits<{ restore: [earlier: Article] }>()
+
+const { api } = usePanel()
+const task = useTask()
+const history = shallowRef<History>()
+const chosen = shallowRef<Summary>()
+const earlier = shallowRef<Article>()
+
+function load() {
+  void task.run(
+    () => api.history(article),
+    (loaded) => {
+      history.value = loaded
+      chosen.value = loaded.versions[0]
+    },
+  )
+}
+load()
+
+watch(chosen, (version) => {
+  earlier.value = undefined
+  if (version) void task.run(() => api.earlierText(version), (loaded) => (earlier.value = loaded))
+})
+
+// In a personal library every writer is its owner.
+const describe = ({ version, updatedUtc, scope, userId }: Summary) => `Version ${version} · ${when(updatedUtc)}${scope === 'org' ? ` · by ${userId}` : ''}`
+</script>
+
+<template>
+  <div class="history fill">
+    <ProblemNote :problem="task.problem"><button @click="load">Try again</button></ProblemNote>
+    <p v-if="history?.damagedVersions" class="note problem">Storage has lost {{ count(history.damagedVersions.length, 'earlier text') }}.</p>
+    <template v-if="history?.versions.length">
+      <div class="fields">
+        <label class="grow">
+          Earlier text
+          <select v-model="chosen">
+            <option v-for="version in history.versions" :key="version.version" :value="version">{{ describe(version) }}</option>
+          </select>
+        </label>
+        <button :disabled="!earlier" @click="earlier && $emit('restore', earlier)">Restore</button>
+      </div>
+      <template v-if="earlier">
+        <p class="muted">What restoring it would change:</p>
+        <TextDiff :from="article" :to="earlier" />
+      </template>
+    </template>
+    <p v-else-if="history" class="muted">No earlier texts yet. The last 10 are kept.</p>
+  </div>
+</template>

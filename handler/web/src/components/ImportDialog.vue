@@ -1,0 +1,128 @@
+<script setup lang="ts">
+import { computed } from 'vue'
+import type { Scope } from '../api'
+import { useImporting } from '../importing'
+import { count, scopeNames } from '../labels'
+import { usePanel } from '../panel'
+import ArticleBadges from './ArticleBadges.vue'
+import CheckList from './CheckList.vue'
+import MarkdownView from './MarkdownView.vue'
+import ModalDialog from './ModalDialog.vue'
+import ProblemNote from './ProblemNote.vue'
+
+const { scope, file } = defineProps<{ scope: Scope; file: File }>()
+
+const panel = usePanel()
+const importing = useImporting(panel, scope, file)
+const { options, choices, task } = importing
+
+const encodings = {
+  '': 'Unicode',
+  'windows-1252': 'Western European',
+  'windows-1250': 'Central European',
+  'windows-1251': 'Cyrillic',
+  'windows-1254': 'Turkish',
+  macintosh: 'Mac Roman',
+  shift_jis: 'Japanese',
+  'euc-kr': 'Korean',
+  gb18030: 'Simplified Chinese',
+  big5: 'Traditional Chinese',
+}
+
+const named = (values: string[]) => values.map((value) => ({ value, name: value }))
+const failed = (...codes: string[]) => codes.includes(task.problem?.code ?? '')
+
+// The server's advice names query options, for which this dialog has controls.
+const withoutAdvice = (message: string) => message.replace(/ (Use|To) [^"]*\b(oversize|replace|columns|sheet)=.*$/, '')
+
+const problem = computed(() => {
+  const advice = failed('article_too_long', 'total_limit', 'reference_limit') && choices.columns.length > 1 ? ' Fewer columns would need less room.' : ''
+  return task.problem && { ...task.problem, error: withoutAdvice(task.problem.error) + advice }
+})
+
+// To the server no columns means all of them, so the last one stays ticked.
+const columns = computed({
+  get: () => (options.columns.length ? options.columns : choices.columns),
+  set: (picked) => (options.columns = picked.length ? picked : [...columns.value]),
+})
+
+async function save() {
+  const deleted = options.replace.length - 1
+  const detail = `The first article that you ticked gets the new text and keeps its history. ${count(deleted, 'other')} will be gone for good.`
+  if (task.busy || (deleted > 0 && !(await panel.confirm({ title: 'Replace these articles?', detail, action: 'Replace' })))) return
+  if (await importing.save()) panel.dialog = undefined
+}
+</script>
+
+<template>
+  <ModalDialog class="tall" :title="`Import ${file.name}`" :subtitle="`${scopeNames[scope]} · nothing is saved until you choose Import`" @dismiss="panel.dialog = undefined">
+    <div class="options">
+      <div class="fields">
+        <label class="grow">
+          If it is too long
+          <select v-model="options.oversize">
+            <option value="refuse">Ask me</option>
+            <option value="split">Split into articles</option>
+            <option value="reference">Keep as a reference</option>
+          </select>
+        </label>
+        <label v-if="!/\.xlsx$/i.test(file.name)" class="grow">
+          Encoding
+          <select v-model="options.encoding">
+            <option v-for="(name, label) in encodings" :key="label" :value="label">{{ name }} ({{ label || 'UTF-8' }})</option>
+          </select>
+        </label>
+      </div>
+      <CheckList v-if="choices.sheets.length > 1" v-model="options.sheet" label="Sheets" :state="options.sheet.join(', ') || 'all with a table'" :choices="named(choices.sheets)" />
+      <CheckList v-if="choices.columns.length > 1" v-model="columns" label="Columns" :state="`${columns.length} of ${choices.columns.length}`" :choices="named(choices.columns)" />
+      <CheckList
+        v-if="importing.existing.length"
+        v-model="options.replace"
+        label="Replace"
+        :state="options.replace.length ? count(options.replace.length, 'article') : 'nothing'"
+        :choices="importing.existing.map(({ id, title }) => ({ value: id, name: title }))"
+      />
+    </div>
+
+    <label v-if="task.busy" class="progress">
+      {{ importing.sent < 1 ? 'Uploading…' : 'Reading…' }}
+      <progress :value="importing.sent" />
+    </label>
+    <ProblemNote :problem>
+      <button v-if="failed('article_too_long') && options.oversize !== 'split'" @click="options.oversize = 'split'">Split into articles</button>
+      <button v-if="failed('article_too_long', 'total_limit', 'article_limit') && options.oversize !== 'reference'" @click="options.oversize = 'reference'">
+        Keep as a reference
+      </button>
+      <button v-if="task.problem?.error.includes('encoding=windows-1252')" @click="options.encoding = 'windows-1252'">Try Western European</button>
+      <button v-if="failed('unavailable', 'unauthenticated', 'rate_limited', 'version_mismatch') && !importing.preview" @click="importing.refresh">Try again</button>
+    </ProblemNote>
+
+    <template v-if="importing.preview">
+      <div v-if="importing.preview.notices.length || importing.namesakes.length" class="note" role="status">
+        <ul>
+          <li v-for="(notice, i) in importing.preview.notices" :key="i">{{ withoutAdvice(notice) }}</li>
+        </ul>
+        <div v-if="importing.namesakes.length" class="actions">
+          <button @click="options.replace = importing.namesakes.map(({ id }) => id)">
+            Replace {{ importing.namesakes.length > 1 ? count(importing.namesakes.length, 'article') : `“${importing.namesakes[0]?.title}”` }}
+          </button>
+        </div>
+      </div>
+      <div v-for="article in importing.preview.articles" :key="article.id" class="imported">
+        <header>
+          <h3 dir="auto">{{ article.title }}</h3>
+          <ArticleBadges :article />
+          <span class="muted">{{ count(article.charCount, 'character') }}</span>
+        </header>
+        <MarkdownView class="boxed" :text="article.content" :first-lines="8" :label="article.title" />
+      </div>
+    </template>
+
+    <template #footer>
+      <button @click="panel.dialog = undefined">Cancel</button>
+      <button class="primary" :disabled="!importing.preview" :aria-busy="task.busy" @click="save">
+        Import{{ importing.preview ? ` ${count(importing.preview.articles.length, 'article')}` : '' }}
+      </button>
+    </template>
+  </ModalDialog>
+</template>

@@ -1,0 +1,77 @@
+<script setup lang="ts">
+import { computed, ref, useHost, watch } from 'vue'
+import { count } from '../labels'
+import { providePanel, scopes } from '../panel'
+import { useSearch } from '../search'
+import AgentDialog from './AgentDialog.vue'
+import AppIcon from './AppIcon.vue'
+import ArticleDialog from './ArticleDialog.vue'
+import ConfirmDialog from './ConfirmDialog.vue'
+import EditDialog from './EditDialog.vue'
+import ImportDialog from './ImportDialog.vue'
+import LibrarySection from './LibrarySection.vue'
+import ProblemNote from './ProblemNote.vue'
+
+defineOptions({ inheritAttrs: false })
+const props = withDefaults(defineProps<{ apiBase?: string; getToken?: () => Promise<string>; open?: boolean }>(), { apiBase: '' })
+
+const host = useHost()
+const panel = providePanel(props, (scope) => host?.dispatchEvent(new CustomEvent('change', { bubbles: true, detail: { scope } })))
+const search = useSearch(panel)
+const expanded = ref(false)
+
+const articles = computed(() => scopes.flatMap((scope) => panel.libraries[scope]?.articles ?? []))
+const active = computed(() => articles.value.filter((article) => article.active).length)
+const problem = computed(() => panel.loading.user.problem ?? panel.loading.org.problem)
+
+const load = () => scopes.forEach((scope) => void panel.load(scope))
+
+function toggle() {
+  expanded.value = !expanded.value
+  if (expanded.value) load()
+}
+
+watch(() => props.open, (open) => (expanded.value = open), { immediate: true })
+// Not getToken itself, which a host may make anew each time it renders.
+watch([() => props.apiBase, () => !props.getToken], load, { immediate: true })
+</script>
+
+<template>
+  <section class="panel" aria-label="Knowledge Base">
+    <h2>
+      <button class="summary" :aria-expanded="expanded" aria-controls="body" @click="toggle">
+        <AppIcon name="book" />
+        <span>Knowledge Base</span>
+        <span v-if="panel.libraries.user" class="total">{{ active }}<span class="unseen"> active</span></span>
+        <AppIcon name="chevron" class="chevron" />
+      </button>
+    </h2>
+    <div v-show="expanded" id="body" class="body">
+      <ProblemNote :problem="problem"><button @click="load">Try again</button></ProblemNote>
+      <p v-if="!problem && !panel.libraries.user" class="muted">Loading…</p>
+      <div v-if="articles.length || search.text" class="toolbar">
+        <label class="search">
+          <AppIcon name="search" />
+          <input v-model="search.text" type="search" aria-label="Search the articles" placeholder="Search" />
+        </label>
+        <button @click="panel.dialog = { kind: 'agent' }"><AppIcon name="eye" />What the agent sees</button>
+      </div>
+      <ProblemNote :problem="search.task.problem" />
+      <div class="libraries">
+        <template v-for="scope in scopes" :key="scope">
+          <LibrarySection v-if="panel.libraries[scope]" :scope="scope" :library="panel.libraries[scope]" :search="search" />
+        </template>
+      </div>
+      <button v-if="search.words && search.hasMore" @click="search.more">Look for further matches</button>
+    </div>
+    <p class="unseen" role="status">
+      {{ search.words && search.settled ? `${count(articles.filter(search.shows).length, 'article')} found.` : panel.status }}
+    </p>
+  </section>
+
+  <EditDialog v-if="panel.dialog?.kind === 'add'" :scope="panel.dialog.scope" :template="panel.dialog.template" />
+  <ArticleDialog v-else-if="panel.dialog?.kind === 'open'" :summary="panel.dialog.article" />
+  <ImportDialog v-else-if="panel.dialog?.kind === 'import'" :scope="panel.dialog.scope" :file="panel.dialog.file" />
+  <AgentDialog v-else-if="panel.dialog?.kind === 'agent'" />
+  <ConfirmDialog v-if="panel.question" :question="panel.question" @answer="panel.question.answer" />
+</template>

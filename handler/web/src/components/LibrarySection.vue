@@ -1,0 +1,118 @@
+<script setup lang="ts">
+import { computed, ref, useTemplateRef } from 'vue'
+import type { Library, Ref, Scope, Summary } from '../api'
+import { ApiError, problemOf } from '../http'
+import { scopeNames } from '../labels'
+import { usePanel } from '../panel'
+import type { Search } from '../search'
+import { useTask } from '../task'
+import { templates } from '../templates'
+import AppIcon from './AppIcon.vue'
+import ArticleRow from './ArticleRow.vue'
+import ProblemNote from './ProblemNote.vue'
+import UsageMeter from './UsageMeter.vue'
+
+const { scope, library, search } = defineProps<{ scope: Scope; library: Library; search: Search }>()
+
+const panel = usePanel()
+const task = useTask()
+const heading = useTemplateRef('heading')
+const picker = useTemplateRef('picker')
+const dragging = ref(false)
+const shown = computed(() => library.articles.filter(search.shows))
+
+function importFiles(files?: FileList | null) {
+  dragging.value = false
+  const file = files?.[0]
+  task.problem = files && files.length > 1 ? { code: 'invalid_request', error: 'Import one file at a time.' } : undefined
+  if (file && library.canWrite && !task.problem) panel.dialog = { kind: 'import', scope, file }
+  if (picker.value) picker.value.value = '' // Or picking the same file again would do nothing.
+}
+
+function dragOver(event: DragEvent) {
+  if (!event.dataTransfer?.types.includes('Files')) return
+  event.preventDefault()
+  event.dataTransfer.dropEffect = library.canWrite ? 'copy' : 'none'
+  dragging.value = library.canWrite
+}
+
+function download(exported: object) {
+  const link = document.createElement('a')
+  link.href = URL.createObjectURL(new Blob([JSON.stringify(exported, null, 2)], { type: 'application/json' }))
+  link.download = `orgkb-${scopeNames[scope].toLowerCase()}.json`
+  link.click()
+  setTimeout(() => URL.revokeObjectURL(link.href), 60_000)
+}
+
+async function remove(article: Ref & Partial<Summary>) {
+  const title = article.title ?? article.id
+  const detail = `“${title}” and its history will be gone for good${scope === 'org' ? ', for everyone in your organization' : ''}.`
+  if (!(await panel.confirm({ title: 'Delete this article?', detail, action: 'Delete' }))) return
+  await task.run(async () => {
+    try {
+      await panel.api.remove(article, article.version)
+    } catch (failure) {
+      const { code } = problemOf(failure)
+      if (code === 'version_mismatch') {
+        await panel.load(scope)
+        throw new ApiError({ code, error: `Someone has just changed “${title}”, so it was kept. Read it, and delete it again if you still want to.` })
+      }
+      if (code !== 'not_found') throw failure
+    }
+    await panel.changed(scope, `Deleted ${title}.`)
+    heading.value?.focus() // The button that had the focus has gone.
+  })
+}
+</script>
+
+<template>
+  <section
+    v-if="library.canWrite || library.usage.articles || scope === 'user'"
+    class="library"
+    :class="{ dragging }"
+    :aria-label="scopeNames[scope]"
+    @dragover="dragOver"
+    @dragleave="dragging = false"
+    @drop.prevent.stop="importFiles($event.dataTransfer?.files)"
+  >
+    <header>
+      <h3 ref="heading" tabindex="-1">{{ scopeNames[scope] }}</h3>
+      <template v-if="library.canWrite">
+        <button class="quiet accent" @click="panel.dialog = { kind: 'add', scope }"><AppIcon name="add" />Add</button>
+        <button class="quiet" title="Import a file" @click="picker?.click()"><AppIcon name="import" /><span class="roomy">Import</span></button>
+        <input ref="picker" type="file" hidden accept=".csv,.tsv,.json,.txt,.md,.markdown,.xlsx" @change="importFiles(picker?.files)" />
+      </template>
+      <button v-if="library.articles.length" class="quiet" title="Export" @click="task.run(() => panel.api.exportLibrary(scope), download)">
+        <AppIcon name="export" /><span class="roomy">Export</span>
+      </button>
+    </header>
+
+    <ProblemNote :problem="task.problem" />
+    <div v-for="damaged in library.damaged" :key="damaged.id" class="note problem">
+      <p>Article {{ damaged.id }} is damaged in storage, and the agent cannot read it. An operator may be able to restore it.</p>
+      <div v-if="library.canWrite" class="actions"><button @click="remove(damaged)">Delete it</button></div>
+    </div>
+
+    <ul v-if="shown.length" class="articles">
+      <ArticleRow v-for="article in shown" :key="article.id" :article :can-write="library.canWrite" :match="search.matchOf(article)" @remove="remove(article)" />
+    </ul>
+    <p v-else-if="search.words" class="muted">{{ search.settled ? 'Nothing matches.' : 'Searching…' }}</p>
+    <div v-else-if="library.canWrite" class="empty">
+      <p v-if="scope === 'user'"><strong>Tell the agent once.</strong> It will know in every conversation.</p>
+      <p v-else><strong>Share with everyone.</strong> Every colleague's agent gets what you add here.</p>
+      <div class="actions" role="group" aria-label="Start from a template">
+        <button v-for="template in templates" :key="template.title" class="chip" @click="panel.dialog = { kind: 'add', scope, template }">
+          {{ template.title }}
+        </button>
+      </div>
+      <p class="muted">Or drop an Excel, CSV, JSON or text file here.</p>
+    </div>
+    <p v-else class="muted">No articles.</p>
+
+    <div v-if="library.canWrite && library.usage.articles && !search.words" class="meters">
+      <UsageMeter label="Articles" :used="library.usage.articles" :limit="library.limits.maxArticles" />
+      <UsageMeter label="Characters" :used="library.usage.totalChars" :limit="library.limits.maxTotalChars" />
+      <UsageMeter v-if="library.usage.referenceChars" label="Reference" :used="library.usage.referenceChars" :limit="library.limits.maxReferenceChars" />
+    </div>
+  </section>
+</template>

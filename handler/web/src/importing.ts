@@ -1,0 +1,80 @@
+import { computed, reactive, ref, shallowRef, watch } from 'vue'
+import { ifMatch, type Imported, type Scope } from './api'
+import { ApiError, idempotencyKeys, problemOf } from './http'
+import { count } from './labels'
+import type { Panel } from './panel'
+import { useTask } from './task'
+
+const maxUploadBytes = 10 << 20
+
+/** One file's options, with a dry run after each change to them. */
+export function useImporting(panel: Panel, scope: Scope, file: File) {
+  const options = reactive({ oversize: 'refuse', encoding: '', replace: [] as string[], columns: [] as string[], sheet: [] as string[] })
+  const choices = reactive({ columns: [] as string[], sheets: [] as string[] })
+  const preview = shallowRef<Imported>()
+  const sent = ref(0)
+  const task = useTask()
+  const keyFor = idempotencyKeys()
+  const existing = computed(() => panel.libraries[scope]?.articles ?? [])
+
+  async function upload(dryRun: boolean): Promise<Imported> {
+    // A server may hang up on a larger body before its refusal is read.
+    if (file.size > maxUploadBytes) {
+      throw new ApiError({ code: 'too_large', error: 'The file is over the limit of 10 MiB. Keep only the columns and sheets that the agent needs.' })
+    }
+    sent.value = 0
+    const version = existing.value.find(({ id }) => id === options.replace[0])?.version
+    try {
+      return await panel.api.importFile(scope, {
+        file,
+        query: { ...options, filename: file.name, dryRun: String(dryRun) },
+        headers: { ...ifMatch(version), ...(dryRun ? {} : keyFor(options)) },
+        onProgress: (share) => (sent.value = share),
+      })
+    } catch (failure) {
+      if (problemOf(failure).code !== 'version_mismatch') throw failure
+      await panel.load(scope)
+      throw new ApiError({ code: 'version_mismatch', error: 'Someone has just changed the article that this file replaces. Try again to replace their version too.' })
+    }
+  }
+
+  async function refresh(): Promise<void> {
+    preview.value = undefined
+    await task.run(
+      () => upload(true),
+      (result) => (preview.value = result),
+    )
+    const answer = (preview.value as Imported | undefined) ?? task.problem
+    choices.columns = answer?.columns ?? choices.columns
+    choices.sheets = answer?.sheets ?? choices.sheets
+  }
+
+  // Another sheet or encoding has other columns.
+  watch([() => options.sheet, () => options.encoding], () => (options.columns = []), { flush: 'sync' })
+  watch(options, refresh, { immediate: true })
+
+  return reactive({
+    options,
+    choices,
+    preview,
+    sent,
+    task,
+    existing,
+    refresh,
+
+    /** The articles that look like an earlier import of this file. */
+    namesakes: computed(() => {
+      const stem = (title: string) => title.replace(/ \(part \d+\)$/, '').toLowerCase()
+      const titles = options.replace.length ? [] : (preview.value?.articles.map(({ title }) => stem(title)) ?? [])
+      return existing.value.filter(({ title }) => titles.includes(stem(title)))
+    }),
+
+    async save(): Promise<boolean> {
+      await task.run(
+        () => upload(false),
+        ({ articles }) => void panel.changed(scope, `Imported ${count(articles.length, 'article')}.`),
+      )
+      return !task.problem
+    },
+  })
+}

@@ -1,0 +1,24 @@
+import type { Scope } from './api'
+
+export const scopeNames: Record<Scope, string> = { user: 'Personal', org: 'Organization' }
+
+const categoryNames: Record<string, string> = {
+  subscriptions: 'Subscriptions',
+  cost_centers: 'Cost centres',
+  instructions: 'Instructions',
+  architecture: 'Architecture',
+  sla: 'SLA',
+  custom: 'Custom',
+}
+
+export const categoryName = (category: string): string => categoryNames[category] ?? category
+
+/** Written as in the server's messages, which stand beside these. */
+export const number = (n: number): string => n.toLocaleString('en')
+
+export const count = (n: number, one: string, many = `${one}s`): string => `${number(n)} ${n === 1 ? one : many}`
+
+export const when = (utc: string): string => new Date(utc).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' })
+
+/** Counts as the server does: in Unicode code points. */
+export const countChars = (text: string): number => text.length - (text.match(/[\u{10000}-\u{10FFFF}]/gu)?.length ?? 0)

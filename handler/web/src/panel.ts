@@ -1,0 +1,63 @@
+import { inject, provide, reactive, type InjectionKey } from 'vue'
+import { connect, type Draft, type Library, type Scope, type Summary } from './api'
+import type { Connection } from './http'
+import { useTask } from './task'
+
+export type Dialog =
+  | { kind: 'add'; scope: Scope; template?: Draft }
+  | { kind: 'open'; article: Summary }
+  | { kind: 'import'; scope: Scope; file: File }
+  | { kind: 'agent' }
+
+export interface Question {
+  title: string
+  detail: string
+  action: string
+}
+
+export const scopes: Scope[] = ['user', 'org']
+
+/** What all parts of one element share. */
+function createPanel(connection: Connection, onChange: (scope: Scope) => void) {
+  const panel = reactive({
+    api: connect(connection),
+    libraries: {} as Partial<Record<Scope, Library>>,
+    loading: { user: useTask(), org: useTask() },
+    dialog: undefined as Dialog | undefined,
+    question: undefined as (Question & { answer: (yes: boolean) => void }) | undefined,
+    /** The outcome of the last write, for screen readers. */
+    status: '',
+
+    load(scope: Scope): Promise<void> {
+      return panel.loading[scope].run(
+        () => panel.api.list(scope),
+        (library) => (panel.libraries[scope] = library),
+      )
+    },
+
+    changed(scope: Scope, status: string): Promise<void> {
+      panel.status = status
+      onChange(scope)
+      return panel.load(scope)
+    },
+
+    async confirm(question: Question): Promise<boolean> {
+      const yes = await new Promise<boolean>((answer) => (panel.question = { ...question, answer }))
+      panel.question = undefined
+      return yes
+    },
+  })
+  return panel
+}
+
+export type Panel = ReturnType<typeof createPanel>
+
+const key: InjectionKey<Panel> = Symbol()
+
+export function providePanel(connection: Connection, onChange: (scope: Scope) => void): Panel {
+  const panel = createPanel(connection, onChange)
+  provide(key, panel)
+  return panel
+}
+
+export const usePanel = (): Panel => inject(key) as Panel

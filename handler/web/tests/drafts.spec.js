@@ -1,0 +1,87 @@
+import { button, content, expect, test } from './fixtures.js'
+
+async function startEditing(page, api) {
+  const article = await api.add({ title: 'Year', content: 'January.' })
+  await page.goto('/')
+  await button(page, 'Edit Year').click()
+  await content(page).fill('My typing.')
+  return `/${article.id}`
+}
+
+async function saveAndExpect(page, api, name, articles) {
+  await button(page, name).click()
+  await expect(page.getByRole('dialog')).toHaveCount(0)
+  expect(await api.stored()).toMatchObject(articles)
+}
+
+test('a conflicting edit shows both texts, and saving keeps theirs in the history', async ({ page, api }) => {
+  const path = await startEditing(page, api)
+  await api.call('PUT', path, { content: 'Their typing.' })
+  await button(page, 'Save').click()
+  await expect(page.getByLabel('Their text')).toHaveValue('Their typing.')
+  await expect(content(page)).toHaveValue('My typing.')
+  await saveAndExpect(page, api, 'Save my text', [{ content: 'My typing.' }])
+  expect(await api.call('GET', `${path}/history/2`)).toMatchObject({ content: 'Their typing.' })
+})
+
+test('a toggle by someone else is no conflict, and is kept', async ({ page, api }) => {
+  await api.call('PUT', await startEditing(page, api), { active: false })
+  await saveAndExpect(page, api, 'Save', [{ content: 'My typing.', active: false }])
+})
+
+test('the draft of an article that was deleted meanwhile is saved as a new one', async ({ page, api }) => {
+  await api.call('DELETE', await startEditing(page, api))
+  await button(page, 'Save').click()
+  await expect(page.getByRole('alert')).toContainText('deleted this article')
+  await saveAndExpect(page, api, 'Save', [{ content: 'My typing.' }])
+})
+
+test('an expired token and an outage keep the draft', async ({ page, api }) => {
+  await startEditing(page, api)
+  await page.route('**/dev/token*', (route) => route.fulfill({ body: 'expired' }), { times: 1 })
+  await button(page, 'Save').click()
+  await expect(page.getByRole('alert')).toContainText('sign-in has expired')
+  await page.route('**/api/knowledge/*', (route) => route.abort(), { times: 1 })
+  await button(page, 'Save').click()
+  await expect(page.getByRole('alert')).toContainText('cannot be reached')
+  await saveAndExpect(page, api, 'Save', [{ content: 'My typing.' }])
+})
+
+test('saving again after a lost answer makes one article', async ({ page, api }) => {
+  await page.goto('/')
+  await button(page, 'How to report').click()
+  await page.route('**/api/knowledge?*', (route) => route.fetch().then(() => route.abort()), { times: 1 })
+  await button(page, 'Save').click()
+  await expect(page.getByRole('alert')).toContainText('cannot be reached')
+  await saveAndExpect(page, api, 'Save', [{ title: 'How to report' }])
+})
+
+test('closing or leaving with changes asks first', async ({ page, api }) => {
+  await startEditing(page, api)
+  const question = page.getByRole('alertdialog', { name: 'Discard your changes?' })
+  for (let round = 0; round < 3; round++) {
+    await page.keyboard.press('Escape')
+    await expect(question).toBeVisible()
+    await page.keyboard.press('Escape')
+    await expect(content(page)).toBeFocused()
+  }
+  const asked = page.waitForEvent('dialog')
+  await page.evaluate(() => void setTimeout(() => location.reload()))
+  expect((await asked).type()).toBe('beforeunload')
+  await (await asked).dismiss()
+  await expect(content(page)).toHaveValue('My typing.')
+  await button(page, 'Cancel').click()
+  await button(question, 'Discard').click()
+  await expect(page.getByRole('dialog')).toHaveCount(0)
+  expect(await api.stored()).toMatchObject([{ content: 'January.' }])
+})
+
+test('an article that someone has just changed is not deleted unseen', async ({ page, api }) => {
+  const { id } = await api.add({ title: 'Year', content: 'January.' })
+  await page.goto('/')
+  await button(page, 'Delete Year').click()
+  await api.call('PUT', `/${id}`, { content: 'Their typing.' })
+  await button(page, 'Delete').click()
+  await expect(page.getByRole('alert')).toContainText('so it was kept')
+  expect(await api.stored()).toHaveLength(1)
+})

@@ -1,0 +1,82 @@
+import { test as base, expect } from '@playwright/test'
+import axe from 'axe-core'
+import { spawn } from 'node:child_process'
+import { once } from 'node:events'
+import { mkdtempSync, rmSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { createInterface } from 'node:readline'
+
+export { expect }
+
+const program = join(import.meta.dirname, '../../../bin/orgkb')
+
+export const test = base.extend({
+  /** Starts the real program, on a folder of its own, and returns its address. */
+  // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
+  launch: async ({}, use) => {
+    const home = mkdtempSync(join(tmpdir(), 'orgkb-web-'))
+    const running = []
+    await use(async (command, settings) => {
+      const env = { HOME: home, KB_DIR: join(home, String(running.length)), FUNCTIONS_CUSTOMHANDLER_PORT: '0', KB_RATE_LIMIT: '0', ...settings }
+      const child = spawn(program, [command], { env, stdio: ['ignore', 'pipe', 'ignore'] })
+      running.push(child)
+      const [line] = await once(createInterface(child.stdout), 'line')
+      return JSON.parse(line).address
+    })
+    await Promise.all(running.map((child) => child.kill('SIGKILL') && once(child, 'exit')))
+    rmSync(home, { recursive: true })
+  },
+
+  baseURL: async ({ launch }, use) => use(await launch('dev')),
+
+  /** The API, as "me" with the admin's role. */
+  api: async ({ baseURL }, use) => {
+    const token = await (await fetch(`${baseURL}/dev/token?user=me&admin=true`)).text()
+    const call = async (method, path, body) => {
+      const response = await fetch(`${baseURL}/api/knowledge${path}`, { method, headers: { Authorization: `Bearer ${token}` }, body: JSON.stringify(body) })
+      expect(response.status).toBeLessThan(300)
+      return response.status === 204 ? null : response.json()
+    }
+    await use({
+      token,
+      call,
+      add: (article, scope = 'user') => call('POST', `?scope=${scope}`, article),
+      stored: async (scope = 'user') => (await call('GET', `/export?scope=${scope}`)).articles,
+    })
+  },
+
+  // Every test also shows that nothing threw, and that the page needed nothing that its policy forbids.
+  page: async ({ page }, use) => {
+    const complaints = []
+    page.on('pageerror', (error) => complaints.push(error.message))
+    page.on('console', (message) => /Content Security Policy|Trusted ?(Type|HTML)/i.test(message.text()) && complaints.push(message.text()))
+    await use(page)
+    expect(complaints).toEqual([])
+  },
+})
+
+export const button = (within, name) => within.getByRole('button', { name, exact: true })
+export const library = (page, name = 'Personal') => page.getByRole('region', { name, exact: true })
+export const content = (page) => page.getByRole('textbox', { name: 'Content', exact: true })
+
+export function mapping(rows, name = 'Portal') {
+  const row = (_, i) => [`${String(i).padStart(8, '0')}-93ad-4f02-8c61-d7e2a94b3f08`, `${name} ${String(i).padStart(5, '0')}`, (i % 3) + 1, 'Clinical Apps']
+  return [['subscription_id', 'application', 'tier', 'owner'], ...Array.from({ length: rows }, row)]
+}
+
+export const asCSV = (rows) => rows.map((row) => row.join(',')).join('\n')
+export const asMarkdown = ([header, ...rows]) => [header, header.map(() => '---'), ...rows].map((row) => `| ${row.join(' | ')} |`).join('\n')
+
+export async function pick(page, name, data, within = library(page)) {
+  const chooser = page.waitForEvent('filechooser')
+  await button(within, 'Import').click()
+  await (await chooser).setFiles({ name, mimeType: 'application/octet-stream', buffer: Buffer.from(data) })
+}
+
+export async function expectAccessible(page) {
+  await page.evaluate(axe.source)
+  const { violations } = await page.evaluate(() => window.axe.run())
+  const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical')
+  expect(serious.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`))).toEqual([])
+}

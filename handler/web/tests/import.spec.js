@@ -1,0 +1,108 @@
+import { execFileSync } from 'node:child_process'
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { dirname, join } from 'node:path'
+import { asCSV, button, expect, library, mapping, pick, test } from './fixtures.js'
+
+async function finish(page, name = 'Import 1 article') {
+  await button(page, name).click()
+  await expect(page.getByRole('dialog')).toHaveCount(0)
+}
+
+test.beforeEach(({ page }) => page.goto('/'))
+
+test('a dropped file shows progress, then a preview with its notices, and is saved only on request', async ({ page, api }) => {
+  let release
+  const held = new Promise((resolve) => (release = resolve))
+  await page.route('**/import?*', (route) => held.then(() => route.continue()))
+  const dataTransfer = await page.evaluateHandle((csv) => {
+    const transfer = new DataTransfer()
+    transfer.items.add(new File([csv], 'estate.csv'))
+    return transfer
+  }, `Subscription register\n${asCSV(mapping(3))}`)
+  await library(page).dispatchEvent('drop', { dataTransfer })
+  await expect(page.getByRole('progressbar')).toBeVisible()
+  release()
+  await expect(page.getByRole('dialog')).toContainText('above the header: "Subscription register"')
+  await expect(page.getByRole('row')).toHaveCount(4)
+  expect(await api.stored()).toEqual([])
+  await finish(page)
+  expect(await api.stored()).toMatchObject([{ title: 'Subscription Mappings' }])
+})
+
+test("a long file is split, and next month's replaces all its parts as a reference", async ({ page, api }) => {
+  await pick(page, 'may.csv', asCSV(mapping(300)))
+  await expect(page.getByRole('alert')).toContainText('rows would fit')
+  await button(page, 'Split into articles').click()
+  await finish(page, 'Import 3 articles')
+  await expect(page.getByRole('listitem')).toHaveCount(3)
+
+  await pick(page, 'june.csv', asCSV(mapping(400, 'June')))
+  await button(page, 'Keep as a reference').click()
+  await button(page, 'Replace 3 articles').click()
+  await expect(page.getByRole('dialog')).toContainText('from 300 to 400')
+  await button(page, 'Import 1 article').click()
+  await finish(page, 'Replace')
+  expect(await api.stored()).toMatchObject([{ reference: true, content: expect.stringContaining('June 00399') }])
+})
+
+test('another encoding and fewer columns are one click each', async ({ page, api }) => {
+  await pick(page, 'teams.csv', Buffer.from('team;notes;budget\nGebühren;x;1.234,56\n', 'latin1'))
+  await button(page, 'Try Western European').click()
+  await page.getByText('Columns 3 of 3').click()
+  await page.getByRole('checkbox', { name: 'notes' }).uncheck()
+  await expect(page.getByRole('columnheader')).toHaveText(['team', 'budget'])
+  await finish(page)
+  expect((await api.stored())[0].content).toContain('| Gebühren | 1.234,56 |')
+})
+
+function workbook(folder, sheets) {
+  const office = 'http://schemas.openxmlformats.org/officeDocument/2006/relationships'
+  const main = 'xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main"'
+  const each = (list, write) => list.map(write).join('')
+  const links = (...all) =>
+    `<Relationships xmlns="http://schemas.openxmlformats.org/package/2006/relationships">${each(all, ([type, target], i) => `<Relationship Id="r${i}" Type="${office}/${type}" Target="${target}"/>`)}</Relationships>`
+  const names = Object.keys(sheets)
+  const parts = {
+    '[Content_Types].xml': '<Types xmlns="http://schemas.openxmlformats.org/package/2006/content-types"/>',
+    '_rels/.rels': links(['officeDocument', 'xl/workbook.xml']),
+    'xl/_rels/workbook.xml.rels': links(...names.map((_, i) => ['worksheet', `worksheets/sheet${i + 1}.xml`])),
+    'xl/workbook.xml': `<workbook ${main} xmlns:r="${office}"><sheets>${each(names, (name, i) => `<sheet name="${name}" sheetId="${i + 1}" r:id="r${i}"/>`)}</sheets></workbook>`,
+  }
+  names.forEach((name, i) => {
+    const rows = each(sheets[name], (row) => `<row>${each(row, (cell) => `<c t="inlineStr"><is><t>${cell}</t></is></c>`)}</row>`)
+    parts[`xl/worksheets/sheet${i + 1}.xml`] = `<worksheet ${main}><sheetData>${rows}</sheetData></worksheet>`
+  })
+  for (const [name, xml] of Object.entries(parts)) {
+    mkdirSync(dirname(join(folder, name)), { recursive: true })
+    writeFileSync(join(folder, name), xml)
+  }
+  execFileSync('zip', ['-qr', 'book.zip', '.'], { cwd: folder })
+  return readFileSync(join(folder, 'book.zip'))
+}
+
+test("one of a workbook's sheets is picked", async ({ page, api }, { outputDir }) => {
+  await pick(page, 'Estate.xlsx', workbook(outputDir, { Map: mapping(2), Teams: [['team', 'lead'], ['Research', 'Finance']] }))
+  await expect(button(page, 'Import 2 articles')).toBeEnabled()
+  await page.getByText('Sheets all').click()
+  await page.getByRole('checkbox', { name: 'Teams' }).check()
+  await finish(page)
+  expect(await api.stored()).toMatchObject([{ content: expect.stringContaining('| Research | Finance |') }])
+})
+
+test('a file that cannot be read says why, and cannot be imported', async ({ page }) => {
+  await pick(page, 'broken.csv', 'a,b\n1,"2\n3,4\n')
+  await expect(page.getByRole('alert')).toContainText(/line 2/i)
+  await expect(button(page.getByRole('dialog'), 'Import')).toBeDisabled()
+})
+
+test("an export comes back in a colleague's library", async ({ page, api }) => {
+  await api.add({ title: 'Year', content: 'April.', active: false })
+  await page.reload()
+  const download = page.waitForEvent('download')
+  await button(page, 'Export').click()
+  const file = readFileSync(await (await download).path())
+  await page.goto('/?user=colleague')
+  await pick(page, (await download).suggestedFilename(), file)
+  await finish(page)
+  await expect(page.getByRole('switch', { name: 'Year' })).not.toBeChecked()
+})
