@@ -5,7 +5,7 @@ WEB := handler/web/static/built/org-knowledge.js
 GO_BUILD := CGO_ENABLED=0 go build -trimpath -ldflags='-s -w'
 DIST ?= dist
 
-.PHONY: build run run-azurite func package test test-dotnet bench lint clean
+.PHONY: build run run-azurite func package deploy smoke test test-dotnet bench lint clean
 
 build: $(WEB)
 	$(GO_BUILD) -o bin/orgkb ./handler/cmd/orgkb
@@ -31,6 +31,12 @@ package: $(WEB)
 	GOOS=linux GOARCH=amd64 $(GO_BUILD) -o $(DIST)/app/orgkb ./handler/cmd/orgkb
 	chmod -R u=rwX,go=rX $(DIST)/app
 	rm -f $(DIST)/orgkb.zip && cd $(DIST)/app && zip -qrX ../orgkb.zip .
+
+deploy: package
+	infra/deploy.sh $(DIST)/orgkb.zip
+
+smoke:
+	@infra/smoke.sh "$$URL"
 
 # Each test package that needs Azurite starts it on a free port, and it ends with the package.
 test: build $(AZURITE)

@@ -2,6 +2,5 @@
 // so that it never outlives its parent, however that ends.
 process.stdin.resume().on('end', () => process.kill(process.pid, 'SIGTERM'))
 
-// The Go SDK names a newer API version than Azurite knows.
-process.argv.push('--blobHost', '127.0.0.1', '--disableTelemetry', '--skipApiVersionCheck', '--silent')
+process.argv.push('--blobHost', '127.0.0.1', '--disableTelemetry', '--silent')
 require('azurite/dist/src/blob/main.js')

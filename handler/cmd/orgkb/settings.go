@@ -9,8 +9,6 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/Azure/azure-sdk-for-go/sdk/azcore"
-	"github.com/Azure/azure-sdk-for-go/sdk/azidentity"
 	"github.com/caarlos0/env/v11"
 
 	"orgkb/handler/internal/bucket"
@@ -95,19 +93,6 @@ func (s settings) openBucket() (bucket.Bucket, error) {
 		return nil, fmt.Errorf("sign in to storage: %w", err)
 	}
 	return bucket.OpenAzure(s.BlobEndpoint, s.BlobContainer, credential)
-}
-
-// storageCredential is the app's managed identity on Azure, where the platform sets IDENTITY_ENDPOINT,
-// and the operator's `az login` elsewhere. DefaultAzureCredential would probe the cloud metadata address.
-func storageCredential() (azcore.TokenCredential, error) {
-	if os.Getenv("IDENTITY_ENDPOINT") == "" || os.Getenv("IDENTITY_HEADER") == "" {
-		return azidentity.NewAzureCLICredential(nil)
-	}
-	var options azidentity.ManagedIdentityCredentialOptions
-	if id := os.Getenv("AZURE_CLIENT_ID"); id != "" {
-		options.ID = azidentity.ClientID(id)
-	}
-	return azidentity.NewManagedIdentityCredential(&options)
 }
 
 // openExistingStore is for an operator's commands, to which a mistyped folder must not look like an empty one.

@@ -158,7 +158,7 @@ func deleteArticle(c echo.Context, writer *service.Writer) error {
 // eraseLibrary makes the caller name the library twice, so that one slip erases nothing.
 func eraseLibrary(c echo.Context, writer *service.Writer) error {
 	if scope := string(writer.Scope()); !strings.EqualFold(c.QueryParam("confirm"), scope) {
-		return invalid("This would erase every article of the %s library, and confirm is %s. To erase it, send confirm=%[1]s; scope picks the library. To delete one article, put its id in the path.",
+		return invalid("scope is %s and confirm is %s, so nothing was erased. To erase your own library, send confirm=user; for the organization's, scope=org&confirm=org. To delete one article, put its id in the path.",
 			scope, knowledge.Quote(c.QueryParam("confirm")))
 	}
 	if _, err := writer.Erase(c.Request().Context()); err != nil {

@@ -15,6 +15,7 @@ import (
 	"github.com/Azure/azure-sdk-for-go/sdk/azcore/policy"
 	"github.com/Azure/azure-sdk-for-go/sdk/azcore/runtime"
 	"github.com/Azure/azure-sdk-for-go/sdk/azcore/streaming"
+	"github.com/Azure/azure-sdk-for-go/sdk/azidentity"
 	"github.com/Azure/azure-sdk-for-go/sdk/storage/azblob/blob"
 	"github.com/Azure/azure-sdk-for-go/sdk/storage/azblob/bloberror"
 	"github.com/Azure/azure-sdk-for-go/sdk/storage/azblob/blockblob"
@@ -65,10 +66,19 @@ func clientOptions() *container.ClientOptions {
 	// The SDK keeps 10 idle connections, and a cold library alone uses 20.
 	transport.MaxIdleConns, transport.MaxIdleConnsPerHost = 128, 128
 	return &container.ClientOptions{ClientOptions: azcore.ClientOptions{
-		Transport: &http.Client{Transport: transport},
+		Transport:       &http.Client{Transport: transport},
+		PerCallPolicies: []policy.Policy{settledVersion{}},
 		// The SDK's own retries wait 9 s in all and never time a try out.
 		Retry: policy.RetryOptions{MaxRetries: 2, TryTimeout: 3 * time.Second, RetryDelay: 50 * time.Millisecond, MaxRetryDelay: time.Second},
 	}}
+}
+
+// settledVersion names a version of the Blob API that every region and emulator has. The SDK would name its newest.
+type settledVersion struct{}
+
+func (settledVersion) Do(request *policy.Request) (*http.Response, error) {
+	request.Raw().Header["x-ms-version"] = []string{"2023-11-03"} //nolint:staticcheck // The SDK writes the key this way.
+	return request.Next()
 }
 
 // Get implements Bucket.
@@ -170,7 +180,10 @@ func (a *Azure) call(ctx context.Context, verb, name string, operation func() er
 	}
 	// The SDK's message is a page long; the status and code say it all.
 	if refusal, ok := errors.AsType[*azcore.ResponseError](err); ok {
-		return fmt.Errorf("%s %s: storage answered %d %s", verb, name, refusal.StatusCode, refusal.ErrorCode)
+		return fmt.Errorf("%s %s: %w", verb, name, Refusal(fmt.Sprint("it answered ", refusal.StatusCode, " ", refusal.ErrorCode)))
+	}
+	if _, ok := errors.AsType[*azidentity.AuthenticationFailedError](err); ok {
+		return fmt.Errorf("%w: %w", Refusal("orgkb could not sign in to it"), err)
 	}
 	// The URL of a failed request may carry a shared access signature.
 	if failure, ok := errors.AsType[*url.Error](err); ok {

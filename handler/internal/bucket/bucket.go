@@ -18,6 +18,11 @@ var (
 	ErrConflict = errors.New("blob changed")
 )
 
+// Refusal is a failure that names only a status and a code, or that signing in failed. A caller may be told of it.
+type Refusal string
+
+func (r Refusal) Error() string { return string(r) }
+
 // Bucket holds named blobs. Names are slash-separated paths.
 // Every call sees the effects of all calls that returned before it began.
 type Bucket interface {

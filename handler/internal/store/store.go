@@ -110,5 +110,8 @@ func explain(err error, advice string) error {
 	if _, known := errors.AsType[*knowledge.Error](err); known || err == nil {
 		return err
 	}
+	if refusal, ok := errors.AsType[bucket.Refusal](err); ok {
+		return knowledge.Errorf(knowledge.Unavailable, "Storage is unavailable: %s. %s", refusal, advice).Because(err)
+	}
 	return knowledge.Errorf(knowledge.Unavailable, "Storage is unavailable. %s", advice).Because(err)
 }

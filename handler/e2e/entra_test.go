@@ -1,0 +1,160 @@
+package e2e
+
+import (
+	"encoding/json"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"orgkb/handler/internal/auth"
+)
+
+const (
+	graphWrites = "--method (post|patch)"
+	appURL      = "https://kb.invalid"
+	agentClient = "00000000-0000-4000-8000-0000000000bb"
+)
+
+// says checks whether a script succeeded, and that it printed each of the texts.
+func says(t *testing.T, succeeds bool, texts ...string) func(string, error) {
+	return func(printed string, err error) {
+		t.Helper()
+		if (err == nil) != succeeds || slices.ContainsFunc(texts, func(text string) bool { return !strings.Contains(printed, text) }) {
+			t.Fatalf("want success %v and %q, got %v:\n%s", succeeds, texts, err, printed)
+		}
+	}
+}
+
+// registration sums the one app up as lists of names.
+func (a *azure) registration() map[string][]string {
+	var app struct {
+		IdentifierURIs []string
+		Spa            struct{ RedirectURIs []string }
+		OptionalClaims struct{ AccessToken []struct{ Name string } }
+		AppRoles       []struct {
+			ID, Value          string
+			AllowedMemberTypes []string
+		}
+		API struct {
+			RequestedAccessTokenVersion json.Number
+			OAuth2PermissionScopes      []struct{ ID, Value string }
+			PreAuthorizedApplications   []struct {
+				AppID                  string
+				DelegatedPermissionIDs []string
+			}
+		}
+	}
+	must(0, json.Unmarshal([]byte(asJSON(a.directory["applications"][0])), &app))
+	sum := map[string][]string{"version": {app.API.RequestedAccessTokenVersion.String()}, "uris": app.IdentifierURIs, "redirects": app.Spa.RedirectURIs}
+	for _, claim := range app.OptionalClaims.AccessToken {
+		sum["claims"] = append(sum["claims"], claim.Name)
+	}
+	for _, role := range app.AppRoles {
+		sum[role.Value] = role.AllowedMemberTypes
+		if slices.ContainsFunc(a.directory["appRoleAssignments"], func(o object) bool { return o["appRoleId"] == role.ID && o["principalId"] == myID }) {
+			sum["mine"] = append(sum["mine"], role.Value)
+		}
+	}
+	for _, scope := range app.API.OAuth2PermissionScopes {
+		for _, client := range app.API.PreAuthorizedApplications {
+			if slices.Contains(client.DelegatedPermissionIDs, scope.ID) {
+				sum[scope.Value] = append(sum[scope.Value], client.AppID)
+			}
+		}
+	}
+	return sum
+}
+
+func (a *azure) clientID() string { return a.directory["applications"][0]["appId"].(string) }
+
+func (a *azure) assignmentRequired() any {
+	return a.directory["servicePrincipals"][1]["appRoleAssignmentRequired"]
+}
+
+func TestEntraSetUpRegistersTheAppAndThenChangesNothing(t *testing.T) {
+	t.Parallel()
+	az, settings := newAzure(t), []string{"KB_CLIENTS=" + strings.ToUpper(agentClient) + ", " + agentClient}
+	says(t, true)(az.script(settings, "entra.sh", "FinOps' R&D", appURL+"/"))
+	clients := []string{az.clientID(), "04b07795-8ddb-461a-bbee-02f9e1bf7b46", "aebc6443-996d-45c2-90f0-388ff96faa56", agentClient}
+	if diff := cmp.Diff(map[string][]string{
+		"version": {"2"}, "claims": {"idtyp"}, "uris": {"api://" + az.clientID(), appURL + "/mcp"}, "redirects": {appURL + "/redirect.html"},
+		auth.ScopeRead: clients, auth.ScopeReadWrite: clients, "mine": {auth.RoleAdmin},
+		"Knowledge.User": {"User"}, auth.RoleAdmin: {"User", "Application"}, auth.RoleAgent: {"Application"},
+	}, az.registration()); diff != "" {
+		t.Error(diff)
+	}
+	if grants := az.directory["oauth2PermissionGrants"]; az.assignmentRequired() != true || len(grants) != 1 || grants[0]["scope"] != "openid profile offline_access" {
+		t.Errorf("assignment required: %v; consent: %v", az.assignmentRequired(), grants)
+	}
+
+	az.ran("")
+	printed := must(az.script(settings, "entra.sh", "FinOps' R&D", appURL))
+	if writes := az.ran(graphWrites); printed != az.clientID()+"\n" || len(writes) > 0 {
+		t.Errorf("a second run printed %q and wrote %q", printed, writes)
+	}
+}
+
+func TestEntraSetUpKeepsWhatAnAdminChose(t *testing.T) {
+	t.Parallel()
+	az := newAzure(t)
+	must(az.script([]string{"KB_CLIENTS=" + agentClient}, "entra.sh", "kb", "https://old.invalid"))
+	says(t, true)(az.script([]string{"KB_ASSIGNMENT_REQUIRED=false"}, "entra.sh", "kb"))
+	app := az.directory["applications"][0]
+	app["displayName"], app["appRoles"] = "Renamed", app["appRoles"].([]any)[:2]
+
+	says(t, true)(az.script([]string{"KB_AUDIENCE=" + az.clientID()}, "entra.sh", "kb", appURL))
+	got := az.registration()
+	if len(az.directory["applications"]) != 1 || az.assignmentRequired() != false || len(got["redirects"]) != 2 || len(got["uris"]) != 3 ||
+		!slices.Contains(got[auth.ScopeRead], agentClient) || got[auth.RoleAgent] == nil {
+		t.Errorf("%v", az.directory)
+	}
+}
+
+func TestEntraSetUpFinishesAfterAFailureAtAnyWrite(t *testing.T) {
+	t.Parallel()
+	whole := newAzure(t)
+	must(whole.script(nil, "entra.sh", "kb", appURL))
+	for write, outcome := range map[string]struct {
+		goesOn bool
+		advice string
+	}{
+		"post .*/applications ":      {false, "Application Developer"},
+		"patch .*appRoles":           {false, "Ask one to run"},
+		"patch .*preAuthorized":      {false, "Ask one to run"},
+		"patch .*/mcp":               {true, "verified domain"},
+		"post .*/servicePrincipals ": {false, "Ask one to run"},
+		"post .*Grants":              {true, "the page cannot sign people in"},
+		"post .*appRoleAssignedTo":   {true, "Users and groups"},
+	} {
+		az := newAzure(t)
+		az.failures[write] = &failure{1, "Insufficient privileges"}
+		says(t, outcome.goesOn, "Insufficient privileges", outcome.advice)(az.script(nil, "entra.sh", "kb", appURL))
+		says(t, true)(az.script(nil, "entra.sh", "kb", appURL))
+		if diff := cmp.Diff(whole.directory, az.directory); diff != "" {
+			t.Errorf("after %s: %s", write, diff)
+		}
+	}
+}
+
+func TestEntraSetUpWaitsForANewObjectAndNeverGuesses(t *testing.T) {
+	t.Parallel()
+	az := newAzure(t)
+	az.failures["patch"] = &failure{2, "Not Found: Resource does not exist"}
+	says(t, true)(az.script(nil, "entra.sh", "kb"))
+	if waits := az.ran("^sleep"); len(waits) != 2 {
+		t.Errorf("waited %q", waits)
+	}
+
+	az.directory["applications"] = append(az.directory["applications"], object{"displayName": "kb", "appId": agentClient})
+	says(t, false, "Several", agentClient)(az.script(nil, "entra.sh", "kb"))
+	says(t, false, "no app registration")(az.script([]string{"KB_AUDIENCE=" + myID}, "entra.sh", "kb"))
+	says(t, false, "GUIDs")(az.script([]string{"KB_AUDIENCE=api://" + myID}, "entra.sh", "kb"))
+	says(t, false, "true or false")(az.script([]string{"KB_ASSIGNMENT_REQUIRED=no"}, "entra.sh", "kb"))
+	az.failures["get"] = &failure{1, "Service Unavailable"}
+	says(t, false, "Service Unavailable")(az.script(nil, "entra.sh", "another"))
+	if writes := az.ran(graphWrites); len(writes) > 0 {
+		t.Errorf("wrote %q", writes)
+	}
+}

@@ -1,0 +1,44 @@
+package e2e
+
+import (
+	"maps"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+)
+
+// pairs maps the pattern's first group to its second, for each match in a file of the project.
+func pairs(file, pattern string) map[string]string {
+	found := map[string]string{}
+	for _, match := range regexp.MustCompile(pattern).FindAllStringSubmatch(string(must(os.ReadFile(filepath.Join(root, file)))), -1) {
+		found[match[1]] = match[2]
+	}
+	return found
+}
+
+func TestTheTemplateAndTheManualHaveTheSettingsThatTheHandlerReads(t *testing.T) {
+	read := pairs("handler/cmd/orgkb/settings.go", `env:"(KB_\w+)"(?: envDefault:"(.*)")?`)
+	names := func(m map[string]string) []string { return slices.Sorted(maps.Keys(m)) }
+	if diff := cmp.Diff(names(read), names(pairs("docs/operations.md", "(KB_\\w+)()`"))); diff != "" {
+		t.Errorf("the manual: %s", diff)
+	}
+
+	// With either of these as well, the handler would refuse to start.
+	delete(read, "KB_BLOB_CONNECTION_STRING")
+	delete(read, "KB_DIR")
+	set := pairs("infra/main.bicep", `(KB_\w+): (.*)`)
+	if diff := cmp.Diff(names(read), names(set)); diff != "" {
+		t.Errorf("the template: %s", diff)
+	}
+	defaults := pairs("infra/main.bicep", `param (\w+) int = (\d+)`)
+	for name, value := range set {
+		if parameter, isNumber := strings.CutPrefix(strings.TrimSuffix(value, ")"), "string("); isNumber && defaults[parameter] != read[name] {
+			t.Errorf("%s is %q in the template and %q in the handler", name, defaults[parameter], read[name])
+		}
+	}
+}

@@ -1,0 +1,132 @@
+#!/usr/bin/env bash
+# Sets up orgkb's app registration, and prints its client id. It adds what is missing and removes nothing,
+# so it is safe to run twice. docs/deploy.md describes the result.
+#
+#   infra/entra.sh NAME [URL]
+#
+#   KB_AUDIENCE             the client id of a registration to use, whatever its name
+#   KB_CLIENTS              more client ids to pre-authorize, with spaces or commas between them
+#   KB_ASSIGNMENT_REQUIRED  true or false; true for a new registration, and otherwise left as it is
+# shellcheck disable=SC2016 # The dollar signs in single quotes are jq's and Graph's.
+set -euo pipefail
+
+azure_cli=04b07795-8ddb-461a-bbee-02f9e1bf7b46
+vs_code=aebc6443-996d-45c2-90f0-388ff96faa56
+microsoft_graph=00000003-0000-0000-c000-000000000000
+
+say() { echo "entra: $*" >&2; }
+fail() { say "$@" && exit 1; }
+
+name=${1:-} url=${2:-} clients=${KB_CLIENTS:-} required=${KB_ASSIGNMENT_REQUIRED:-}
+clients=$(tr 'A-F,' 'a-f ' <<<"$clients")
+while [[ $url == */ ]]; do url=${url%/}; done
+[[ $name ]] || fail "Usage: infra/entra.sh NAME [URL]"
+[[ -z $url || $url == https://* ]] || fail "The URL is $url. Give the app's https address."
+[[ $required =~ ^(true|false)?$ ]] || fail "KB_ASSIGNMENT_REQUIRED is $required. Write true or false."
+for id in ${KB_AUDIENCE:-} $clients; do
+  [[ $id =~ ^[[:xdigit:]]{8}(-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12}$ ]] || fail "$id is no client id. KB_AUDIENCE and KB_CLIENTS take GUIDs."
+done
+
+wanted=$(cat "$(dirname "$0")/entra.json")
+graph_url=$(az cloud show --output json | jq -r '.endpoints.microsoftGraphResourceId | rtrimstr("/")')
+
+# graph METHOD PATH [BODY] waits out the seconds in which Entra does not know an object that it has just made.
+graph() {
+  local errors attempt
+  for attempt in 1 2 3 4 5 6; do
+    { errors=$(az rest --method "$1" --url "$graph_url/v1.0/$2" ${3:+--body "$3"} --output json 2>&1 >&3); } 3>&1 && return
+    grep -qiE 'not ?(be )?found|does not (exist|reference)' <<<"$errors" || break
+    sleep $((attempt * 2))
+  done
+  say "$errors"
+  return 1
+}
+
+# matching COLLECTION FILTER prints a list.
+matching() { graph get "$1?\$filter=$(jq -rn --arg filter "$2" '$filter | @uri')" | jq -c .value; }
+
+# change WHAT PROGRAM runs a jq program on the registration, and sends the properties that it changed.
+change() {
+  local next patch
+  next=$(jq -c --argjson wanted "$wanted" --arg url "$url" --arg clients "$azure_cli $vs_code $clients" '
+    def including(item; key): . // [] | item as $new | if any(.[]; key == ($new | key)) then . else . + [$new] end;
+    '"$2" <<<"$app") || return
+  patch=$(jq -c --argjson old "$app" 'with_entries(select(.value != $old[.key])) | del(.appRoles[]?.origin)' <<<"$next")
+  [[ $patch != '{}' ]] || return 0
+  say "Adding $1"
+  graph patch "applications/$(jq -r .id <<<"$app")" "$patch" >/dev/null && app=$next
+}
+
+if [[ ${KB_AUDIENCE:-} ]]; then
+  found=$(matching applications "appId eq '$KB_AUDIENCE'")
+  [[ $found != '[]' ]] || fail "This tenant has no app registration $KB_AUDIENCE. Sign in to its tenant, or restore it from Deleted applications."
+else
+  quote="'"
+  found=$(matching applications "displayName eq '${name//$quote/$quote$quote}'")
+fi
+case $(jq length <<<"$found") in
+0)
+  say "Registering $name"
+  app=$(graph post applications "$(jq -nc --arg name "$name" '{displayName: $name, signInAudience: "AzureADMyOrg", api: {requestedAccessTokenVersion: 2}}')") ||
+    fail "Registering an app needs the Entra role Application Developer. Or have an admin run this script, and set KB_AUDIENCE to what it prints."
+  ;;
+1) app=$(jq -c '.[0]' <<<"$found") ;;
+*) fail "Several app registrations are called $name. Set KB_AUDIENCE to one of $(jq -r 'map(.appId) | join(", ")' <<<"$found")." ;;
+esac
+client_id=$(jq -r .appId <<<"$app")
+owners_only="Changing the app registration $client_id is for its owners and Cloud Application Administrators. Ask one to run: KB_AUDIENCE=$client_id infra/entra.sh '$name' $url"
+
+change "the scopes, roles and idtyp claim" '
+  .appId as $id
+  | .api.requestedAccessTokenVersion = 2
+  | .identifierUris |= including("api://" + $id; .)
+  | reduce $wanted.scopes[] as $scope (.; .api.oauth2PermissionScopes |= including($scope; .value))
+  | reduce $wanted.roles[] as $role (.; .appRoles |= including($role; .value))
+  | .optionalClaims.accessToken |= including({name: "idtyp"}; .name)' || fail "$owners_only"
+
+# A step of its own, since Entra refuses to pre-authorize a scope in the call that adds it. The page is a client too.
+change "the pre-authorized clients" '
+  [.api.oauth2PermissionScopes[] | select(.value | IN($wanted.scopes[].value)).id] as $scopes
+  | reduce (.appId, ($clients | scan("\\S+"))) as $client (.;
+      .api.preAuthorizedApplications |= including({appId: $client, delegatedPermissionIds: $scopes}; .appId))' || fail "$owners_only"
+
+if [[ $url ]]; then
+  change "the page's redirect" '.spa.redirectUris |= including($url + "/redirect.html"; .)' || fail "$owners_only"
+  change "the MCP identifier URI" '.identifierUris |= including($url + "/mcp"; .)' ||
+    say "Warning: MCP clients cannot sign in until $url/mcp is an identifier URI. If the tenant wants a verified domain, give the app one and set publicUrl."
+fi
+
+principal=$(matching servicePrincipals "appId eq '$client_id'" | jq -c '.[0]')
+if [[ $principal == null ]]; then
+  say "Adding the enterprise application"
+  # The tag lists it in the portal.
+  principal=$(graph post servicePrincipals "{\"appId\": \"$client_id\", \"appRoleAssignmentRequired\": ${required:-true}, \"tags\": [\"WindowsAzureActiveDirectoryIntegratedApp\"]}") ||
+    fail "$owners_only"
+fi
+principal_id=$(jq -r .id <<<"$principal")
+if [[ $required && $required != "$(jq .appRoleAssignmentRequired <<<"$principal")" ]]; then
+  graph patch "servicePrincipals/$principal_id" "{\"appRoleAssignmentRequired\": $required}" >/dev/null || fail "$owners_only"
+fi
+
+# Where assignment is required, people cannot themselves consent to signing in to the page.
+consent_to_sign_in() {
+  local resource grants
+  resource=$(matching servicePrincipals "appId eq '$microsoft_graph'" | jq -r '.[0].id') &&
+    grants=$(matching oauth2PermissionGrants "clientId eq '$principal_id' and resourceId eq '$resource' and consentType eq 'AllPrincipals'") || return
+  [[ $grants != '[]' ]] || graph post oauth2PermissionGrants \
+    "{\"clientId\": \"$principal_id\", \"resourceId\": \"$resource\", \"consentType\": \"AllPrincipals\", \"scope\": \"openid profile offline_access\"}" >/dev/null
+}
+consent_to_sign_in || say "Warning: the page cannot sign people in until a Cloud Application Administrator has run: KB_AUDIENCE=$client_id infra/entra.sh '$name'"
+
+# Someone has to be let in, and the smoke test needs it.
+admit_me() {
+  local me roles
+  me=$(graph get me | jq -r .id) && roles=$(matching "users/$me/appRoleAssignments" "resourceId eq $principal_id") || return
+  [[ $roles == '[]' ]] || return 0
+  say "Making you a knowledge admin"
+  graph post "servicePrincipals/$principal_id/appRoleAssignedTo" "$(jq -c --arg me "$me" --arg resource "$principal_id" \
+    '{principalId: $me, resourceId: $resource, appRoleId: (.appRoles[] | select(.value == "Knowledge.Admin").id)}' <<<"$app")" >/dev/null
+}
+admit_me || say "Warning: you could not be given a role. Assign people under Enterprise applications, Users and groups."
+
+echo "$client_id"
