@@ -44,19 +44,34 @@ func (x *Index) withAllWords(words []string) []int32 {
 		return nil
 	}
 	rarest := x.rarest(words)
-	passages := x.withSections(x.withWord(rarest))
+	passages := x.withDescendants(x.withWord(rarest))
 	for _, word := range words {
-		if word == rarest || len(passages) == 0 {
-			continue
+		if word != rarest && len(passages) > 0 {
+			passages = x.keepWithWord(passages, word)
 		}
-		needle, alone, covering := []byte(word), mustStandAlone(word), x.covering(word)
-		passages = slices.DeleteFunc(passages, func(i int32) bool {
-			_, isCovered := slices.BinarySearch(covering, i)
-			top := x.passages[i].heading
-			return !isCovered && !hasWord(x.foldedOf(i), needle, alone) && (top < 0 || !hasWord(x.foldedOf(top), needle, alone))
-		})
 	}
 	return passages
+}
+
+// keepWithWord keeps the passages that have a word, or stand under one that has it.
+func (x *Index) keepWithWord(passages []int32, word string) []int32 {
+	needle, alone, covering := []byte(word), mustStandAlone(word), x.covering(word)
+	parentLacks := map[int32]bool{}
+	var lacks func(i int32) bool
+	lacks = func(i int32) bool {
+		if _, isCovered := slices.BinarySearch(covering, i); isCovered || hasWord(x.foldedOf(i), needle, alone) {
+			return false
+		}
+		parent := x.passages[i].parent
+		if parent < 0 {
+			return true
+		}
+		if _, known := parentLacks[parent]; !known {
+			parentLacks[parent] = lacks(parent)
+		}
+		return parentLacks[parent]
+	}
+	return slices.DeleteFunc(passages, lacks)
 }
 
 // rarest counts in growing steps, so that it never has to count a common word to the end.
@@ -85,7 +100,7 @@ func (x *Index) withMostWords(words []string) (most int, passages []int32) {
 	}
 	counts := make([]uint16, len(x.passages))
 	for _, word := range beyond {
-		for _, i := range x.withWord(word) {
+		for _, i := range x.withDescendants(x.withWord(word)) {
 			if counts[i]++; int(counts[i]) > most {
 				most, passages = int(counts[i]), passages[:0]
 			}

@@ -24,9 +24,10 @@ const (
 // passage is the unit that a search returns.
 type passage struct {
 	start, end, chars int32
-	// heading and header are the passages that this one stands under, or -1.
-	heading, header int32
-	kind            kind
+	// parent is the heading or less indented passage that this one stands under, and header is a row's. Either may be -1.
+	parent, header int32
+	kind           kind
+	level          uint8
 	// separator divides the cells of a header or row.
 	separator byte
 }
@@ -47,7 +48,7 @@ func (l line) blank() bool { return strings.TrimSpace(l.text) == "" }
 
 var (
 	headingLine = regexp.MustCompile(`^ {0,3}#{1,6} +[^|,;\s]`)
-	listItem    = regexp.MustCompile(`^([-*+•]|\d{1,9}[.)])[ \t]`)
+	listItem    = regexp.MustCompile(`^[ \t]*([-*+•]|\d{1,9}[.)])[ \t]`)
 )
 
 func (l line) isHeading() bool {
@@ -61,7 +62,7 @@ func Parse(text string) *Document {
 		lines = append(lines, line{start, strings.TrimRight(l, "\r\n")})
 		start += len(l)
 	}
-	p := parser{Document: &Document{text: text}, heading: -1}
+	p := parser{Document: &Document{text: text}, open: -1}
 	for len(lines) > 0 {
 		lines = lines[p.take(lines):]
 	}
@@ -71,7 +72,8 @@ func Parse(text string) *Document {
 
 type parser struct {
 	*Document
-	heading int32
+	// open is the last passage. The next stands under it or under one of its parents.
+	open int32
 }
 
 // take adds the passages at the start of lines, and returns how many lines they used.
@@ -83,16 +85,16 @@ func (p *parser) take(lines []line) int {
 		return p.takeTable(lines, separator, headerLines)
 	}
 	if lines[0].isHeading() {
-		p.heading = -1
-		p.heading = p.add(passage{kind: heading, header: -1}, lines[0].start, lines[0].end())
+		p.add(passage{kind: heading, header: -1, level: lines[0].level()}, lines[0].start, lines[0].end())
 		return 1
 	}
 	n := 1
-	for n < len(lines) && !startsPassage(lines[n:]) {
+	for n < len(lines) && !endsProse(lines[n:]) && !listItem.MatchString(lines[n].text) {
 		n++
 	}
+	n = withSubItems(lines, n)
 	if start, end := lines[0].start, lines[n-1].end(); end-start <= longPassage {
-		p.add(passage{header: -1}, start, end)
+		p.add(passage{header: -1, level: lines[0].level()}, start, end)
 		return n
 	}
 	for _, l := range lines[:n] {
@@ -101,16 +103,16 @@ func (p *parser) take(lines []line) int {
 	return n
 }
 
-func startsPassage(lines []line) bool {
+func endsProse(lines []line) bool {
 	_, headerLines := tableAt(lines)
-	return headerLines > 0 || lines[0].blank() || lines[0].isHeading() || listItem.MatchString(lines[0].text)
+	return headerLines > 0 || lines[0].blank() || lines[0].isHeading()
 }
 
 func (p *parser) takeTable(lines []line, separator byte, n int) int {
-	top := p.add(passage{kind: header, header: -1, separator: separator}, lines[0].start, lines[n-1].end())
+	top := p.add(passage{kind: header, header: -1, level: unindented, separator: separator}, lines[0].start, lines[n-1].end())
 	for n < len(lines) && strings.IndexByte(lines[n].text, separator) >= 0 {
 		last := n + rowLines(lines[n:], separator) - 1
-		p.add(passage{kind: row, header: top, separator: separator}, lines[n].start, lines[last].end())
+		p.add(passage{kind: row, header: top, level: unindented, separator: separator}, lines[n].start, lines[last].end())
 		n = last + 1
 	}
 	return n
@@ -118,13 +120,14 @@ func (p *parser) takeTable(lines []line, separator byte, n int) int {
 
 // addSentences adds a line, in groups of sentences if it is long.
 func (p *parser) addSentences(l line) {
+	group := passage{header: -1, level: l.level()}
 	for len(l.text) > longPassage {
 		cut := sentenceEnd(l.text, longPassage)
-		p.add(passage{header: -1}, l.start, l.start+cut)
+		p.add(group, l.start, l.start+cut)
 		l = line{l.start + cut, l.text[cut:]}
 	}
 	if !l.blank() {
-		p.add(passage{header: -1}, l.start, l.end())
+		p.add(group, l.start, l.end())
 	}
 }
 
@@ -142,9 +145,12 @@ func sentenceEnd(text string, limit int) int {
 }
 
 func (p *parser) add(next passage, start, end int) int32 {
-	next.start, next.end, next.chars, next.heading = int32(start), int32(end), int32(knowledge.Chars(p.text[start:end])), p.heading
-	p.passages = append(p.passages, next)
-	return int32(len(p.passages) - 1)
+	for p.open >= 0 && p.passages[p.open].level >= next.level {
+		p.open = p.passages[p.open].parent
+	}
+	next.start, next.end, next.chars, next.parent = int32(start), int32(end), int32(knowledge.Chars(p.text[start:end])), p.open
+	p.open, p.passages = int32(len(p.passages)), append(p.passages, next)
+	return p.open
 }
 
 func (d *Document) textOf(i int32) string { return d.text[d.passages[i].start:d.passages[i].end] }

@@ -1,47 +1,69 @@
 package search
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
-// Excerpt puts chosen passages together, each under its heading and table header.
+// parentChars caps what a passage brings along, so that deep nesting cannot crowd it out.
+const parentChars = 2_000
+
+// Excerpt puts chosen passages together, each under its headings, parent items and table header.
 type Excerpt struct {
 	document *Document
-	// shown has the passages in the order of writing, with the headings and headers that they brought.
-	shown           []int32
-	heading, header int32
-	chars           int
+	// shown has the passages in the order of writing, with those that they brought.
+	shown []int32
+	chars int
 }
 
 // NewExcerpt returns an empty excerpt of the document.
-func (d *Document) NewExcerpt() *Excerpt { return &Excerpt{document: d, heading: -1, header: -1} }
+func (d *Document) NewExcerpt() *Excerpt { return &Excerpt{document: d} }
 
 // Chars is the length of String.
 func (e *Excerpt) Chars() int { return e.chars }
 
 // Add appends a passage, unless that would make the excerpt longer than limit characters.
 func (e *Excerpt) Add(i int32, limit int) bool {
-	p, next := e.document.passages[i], *e
-	switch p.kind {
-	case heading:
-		p.heading = i
-	case header:
-		p.header = i
-	}
-	if p.heading != next.heading && p.heading >= 0 {
-		next.show(p.heading)
-	}
-	if p.header != next.header && p.header >= 0 {
-		next.show(p.header)
-	}
-	if p.kind == row || p.kind == paragraph {
-		next.show(i)
+	next := *e
+	for _, missing := range slices.Backward(e.missingFor(i, make([]int32, 0, 8))) {
+		next.show(missing)
 	}
 	if next.chars > limit {
 		return false
 	}
-	next.heading, next.header = p.heading, p.header
 	*e = next
 	return true
 }
+
+// missingFor appends a passage and what it stands under, nearest first, as far as the excerpt does not end under them.
+func (e *Excerpt) missingFor(i int32, missing []int32) []int32 {
+	d, last := e.document, int32(-1)
+	if len(e.shown) > 0 {
+		last = e.shown[len(e.shown)-1]
+	}
+	for at, open, room := i, last, int32(parentChars); at >= 0; at = d.above(at) {
+		for open > at {
+			open = d.above(open)
+		}
+		if at != i && d.passages[at].kind != header {
+			room -= d.passages[at].chars
+		}
+		if room < 0 {
+			break
+		}
+		if open == at {
+			// Out of order, a passage would seem to belong to the subsection that the excerpt ends in.
+			if at != i && i < last && at != d.above(last) {
+				missing = append(missing, at)
+			}
+			break
+		}
+		missing = append(missing, at)
+	}
+	return missing
+}
+
+func (d *Document) above(i int32) int32 { return max(d.passages[i].header, d.passages[i].parent) }
 
 func (e *Excerpt) show(i int32) {
 	if len(e.shown) > 0 {
@@ -52,7 +74,7 @@ func (e *Excerpt) show(i int32) {
 }
 
 func (e *Excerpt) gapBefore(i int32) string {
-	if e.document.passages[i].kind == row {
+	if p := e.document.passages[i]; p.kind == row || p.level > unindented && listItem.MatchString(e.document.textOf(i)) {
 		return "\n"
 	}
 	return "\n\n"

@@ -218,21 +218,3 @@ func standsAlone(text []byte, start, end int) bool {
 	_, size := utf8.DecodeLastRune(before)
 	return !goesOn(first, before[len(before)-size:]) && !goesOn(last, after)
 }
-
-// withSections puts the start of each heading's section after it, since a heading alone says little.
-func (x *Index) withSections(passages []int32) []int32 {
-	const most = 20
-	if !x.hasProse {
-		return passages
-	}
-	var all []int32
-	seen := map[int32]bool{}
-	for _, top := range passages {
-		for i := top; i == top || i <= top+most && int(i) < len(x.passages) && x.passages[i].heading == top; i++ {
-			if !seen[i] {
-				seen[i], all = true, append(all, i)
-			}
-		}
-	}
-	return all
-}

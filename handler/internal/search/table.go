@@ -29,7 +29,7 @@ func tableAt(lines []line) (separator byte, headerLines int) {
 func isPastedTable(lines []line, separator byte) bool {
 	const longestName, mostWords = 80, 5
 	if strings.IndexByte(lines[0].text, separator) < 0 || strings.IndexByte(lines[1].text, separator) < 0 ||
-		listItem.MatchString(strings.TrimSpace(lines[0].text)) || lines[0].isHeading() {
+		listItem.MatchString(lines[0].text) || lines[0].isHeading() {
 		return false
 	}
 	names := cells(lines[0].text, separator)
