@@ -116,7 +116,7 @@ func (k Knowledge) search(pages *pager, text string) (note string) {
 	indexes := k.indexes(articles)
 	results, note := search.Search(indexes, text)
 	if len(results) == 0 {
-		return "Nothing matches. Try fewer or shorter words, or mode list."
+		return note + " Nothing matches. Try fewer or shorter words, or mode list."
 	}
 	for _, result := range results {
 		article := articles[result.Article]

@@ -95,3 +95,11 @@ func TestARowLongerThanAPageGoesOnOverSeveral(t *testing.T) {
 		t.Errorf("got %d of 15,000 characters", length)
 	}
 }
+
+func TestASearchThatFindsNothingStillSaysWhy(t *testing.T) {
+	k := personal(text("Map", knowledge.Custom, "| app | tier |\n| - | - |\n| Atlas | 1 |"))
+	answer, err := k.Query(Query{Mode: "search", Param: "tier=9", Page: 1})
+	if err != nil || len(answer.Articles) != 0 || !strings.Contains(answer.Note, `No tier is "9". Nothing matches.`) {
+		t.Errorf("got %+v, %v", answer, err)
+	}
+}

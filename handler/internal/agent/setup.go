@@ -37,7 +37,7 @@ var QueryTool = Tool{
 			"mode": {"type": "string", "enum": ["list", "search", "get"],
 				"description": "list names every article; search returns the rows and paragraphs that match param; get returns the article whose id is param."},
 			"param": {"type": "string",
-				"description": "For search: a name, some words, one or more ids or codes, or column=value. For get: an article id. Leave out for list."},
+				"description": "For search: a name, some words, one or more ids or codes, or filters such as column=value, column=a,b and column!=value. For get: an article id. Leave out for list."},
 			"page": {"type": "integer", "description": "The page to return, from 1. Each answer says how many pages there are."}
 		},
 		"required": ["mode"]

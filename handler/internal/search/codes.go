@@ -22,9 +22,9 @@ func parseCode(text string) (code, bool) {
 
 // codeRange is "CC-1000 through CC-1099", "CC-1000–1099" or "CC-2000+".
 type codeRange struct {
-	low     code
-	high    uint64
-	passage int32
+	low  code
+	high uint64
+	at   posting
 }
 
 var (
@@ -58,8 +58,8 @@ func rangeAt(text string, w word) (codeRange, bool) {
 
 // pattern is a name with wildcards, such as rg-sandbox-*, cut at them.
 type pattern struct {
-	parts   []string
-	passage int32
+	parts []string
+	at    posting
 }
 
 var starred = regexp.MustCompile(`[\pL\pN_.*-]*\*[\pL\pN_.*-]*`)
@@ -93,18 +93,25 @@ func (p pattern) fits(name string) bool {
 // covering returns the passages with a range or pattern that takes in a folded word, in order.
 func (x *Index) covering(word string) []int32 {
 	var passages []int32
+	for _, at := range x.coveringCells(word) {
+		passages = append(passages, at.passage)
+	}
+	return sortedSet(passages)
+}
+
+func (x *Index) coveringCells(word string) (found []posting) {
 	if c, ok := parseCode(word); ok {
 		for _, r := range x.ranges {
 			// Without letters, only the length tells a code from any other large number.
 			if r.low.number <= c.number && c.number <= r.high && r.low.prefix == c.prefix && (c.prefix != "" || c.digits == r.low.digits) {
-				passages = append(passages, r.passage)
+				found = append(found, r.at)
 			}
 		}
 	}
 	for _, p := range x.patterns {
 		if p.fits(word) {
-			passages = append(passages, p.passage)
+			found = append(found, p.at)
 		}
 	}
-	return sortedSet(passages)
+	return found
 }

@@ -100,7 +100,7 @@ func (x *Index) addCell(at posting, cell string) {
 	text := fold(cell)
 	tokens := tokenize(text)
 	x.addName(at, text, tokens)
-	x.addCodes(at.passage, text, tokens)
+	x.addCodes(at, text, tokens)
 	if strings.ContainsAny(cell, ",;\n(") && !isBareNumber(keyOf(text, tokens)) {
 		for item := range strings.FieldsFuncSeq(cell, func(r rune) bool { return strings.ContainsRune(",;\n()", r) }) {
 			item = fold(item)
@@ -110,22 +110,22 @@ func (x *Index) addCell(at posting, cell string) {
 }
 
 // addCodes indexes the identifiers, ranges and patterns inside a longer text.
-func (x *Index) addCodes(passage int32, text string, tokens []token) {
+func (x *Index) addCodes(at posting, text string, tokens []token) {
 	words := wordsOf(tokens)
 	for _, w := range words {
 		if !isIdentifier(w.in(text)) {
 			continue
 		}
 		if len(words) > 1 {
-			x.addName(posting{passage, -1}, text, w)
+			x.addName(posting{at.passage, -1}, text, w)
 		}
 		if r, ok := rangeAt(text, w); ok {
-			r.passage = passage
+			r.at = at
 			x.ranges = append(x.ranges, r)
 		}
 	}
 	for _, glob := range patternsIn(text) {
-		x.patterns = append(x.patterns, pattern{strings.Split(glob, "*"), passage})
+		x.patterns = append(x.patterns, pattern{strings.Split(glob, "*"), at})
 	}
 }
 
@@ -137,7 +137,7 @@ func (x *Index) addProse(passage int32) {
 	x.hasProse = true
 	at, raw := posting{passage, -1}, x.textOf(passage)
 	text := fold(raw)
-	x.addCodes(passage, text, tokenize(text))
+	x.addCodes(at, text, tokenize(text))
 	for _, match := range setApart.FindAllStringSubmatch(raw, -1) {
 		name := fold(strings.Join(match[1:], ""))
 		x.addName(at, name, tokenize(name))

@@ -51,15 +51,19 @@ func (f *finding) add(r rank, passages ...int32) {
 // query is a folded search text.
 type query struct {
 	text, key string
-	filters   []filter
 	words     []string
+	// asFilter is the text with its operators intact, or "" if it has none.
+	asFilter string
 }
 
 func parseQuery(typed string) query {
 	text := fold(typed)
 	q := query{text: cmp.Or(strings.TrimLeft(strings.TrimRight(text, " .,;:!?\"'`。、؟।"), " \"'`¿¡"), text)}
 	tokens := tokenize(q.text)
-	q.key, q.filters = keyOf(q.text, tokens), parseFilters(q.text)
+	q.key = keyOf(q.text, tokens)
+	if spelt := fold(symbols.Replace(typed)); strings.ContainsAny(spelt, "<=>") {
+		q.asFilter = spelt
+	}
 	for _, w := range wordsOf(tokens) {
 		if word := w.in(q.text); !slices.Contains(q.words, word) {
 			q.words = append(q.words, word)
@@ -71,24 +75,17 @@ func parseQuery(typed string) query {
 	return q
 }
 
-// Search returns the articles that match, best first, and a note if they match only in part.
+// Search returns the articles that match, best first, and a note if they match only in part or not as typed.
 func Search(indexes []*Index, text string) (results []Result, note string) {
 	q := parseQuery(text)
 	findings := make([]finding, len(indexes))
 	for n, x := range indexes {
 		findings[n] = finding{Result{Article: n}, make([]uint64, len(x.passages)/64+1)}
-		x.search(q, &findings[n])
 	}
-	found := slices.ContainsFunc(findings, func(f finding) bool { return f.Matches > 0 })
-	isFilter := slices.ContainsFunc(indexes, func(x *Index) bool { return x.hasColumns(q.filters) })
-	if q.isIdentifierList() {
-		for n, x := range indexes {
-			for _, word := range q.words {
-				findings[n].add(wholeWords, x.withWord(word)...)
-			}
-		}
-	} else if !found && !isFilter {
-		note = searchLoosely(indexes, text, q, findings)
+	if q.asFilter == "" {
+		note = searchWords(indexes, text, q, findings)
+	} else {
+		note = searchFilter(indexes, text, q, findings)
 	}
 	for n, f := range findings {
 		if f.Matches > 0 {
@@ -100,17 +97,52 @@ func Search(indexes []*Index, text string) (results []Result, note string) {
 	return results, note
 }
 
+func searchWords(indexes []*Index, text string, q query, findings []finding) (note string) {
+	for n, x := range indexes {
+		x.search(q, &findings[n])
+		if q.isIdentifierList() {
+			for _, word := range q.words {
+				findings[n].add(wholeWords, x.withWord(word)...)
+			}
+		}
+	}
+	if q.isIdentifierList() || slices.ContainsFunc(findings, func(f finding) bool { return f.Matches > 0 }) {
+		return ""
+	}
+	return searchLoosely(indexes, text, q, findings)
+}
+
+func searchFilter(indexes []*Index, text string, q query, findings []finding) (note string) {
+	s := parseSelection(indexes, q.asFilter)
+	if s == nil {
+		note = searchWords(indexes, text, q, findings)
+		// A text that has the very same, such as the tag env=prod, needs no excuse.
+		if slices.ContainsFunc(indexes, func(x *Index) bool { return x.suffixes.Lookup([]byte(q.asFilter), 1) != nil }) {
+			return note
+		}
+		return strings.TrimSpace(notAFilter + " " + note)
+	}
+	rows, note := s.rows()
+	for n, x := range indexes {
+		findings[n].add(wholeName, rows[n]...)
+		// The words of tier!=1 would find the opposite of what it means.
+		if s.appliesTo(x) || s.hasNegation() {
+			whole, partial := x.containing(q.asFilter)
+			findings[n].add(wholeWords, append(whole, partial...)...)
+		} else {
+			x.search(q, &findings[n])
+		}
+	}
+	return note
+}
+
 func (q query) isIdentifierList() bool {
-	return len(q.words) > 1 && q.filters == nil && !slices.ContainsFunc(q.words, func(word string) bool { return !isIdentifier(word) || len(word) < 3 })
+	return len(q.words) > 1 && q.asFilter == "" && !slices.ContainsFunc(q.words, func(word string) bool { return !isIdentifier(word) || len(word) < 3 })
 }
 
 func (x *Index) search(q query, f *finding) {
 	if q.text == "" {
 		return
-	}
-	isFilter := x.hasColumns(q.filters)
-	if isFilter {
-		f.add(wholeName, x.filtered(q.filters)...)
 	}
 	f.add(wholeName, x.named(q.key)...)
 	isName := f.Matches > 0
@@ -119,7 +151,7 @@ func (x *Index) search(q query, f *finding) {
 	f.add(covered, x.covering(q.text)...)
 	f.add(partOfWord, partial...)
 	// Where the words are a name, rows that merely have them all are about something else.
-	if !isFilter && (!isName || x.hasProse) && (len(q.words) > 1 || len(q.words) == 1 && q.words[0] != q.text) {
+	if (!isName || x.hasProse) && (len(q.words) > 1 || len(q.words) == 1 && q.words[0] != q.text) {
 		f.add(scatteredWords, x.withAllWords(q.words)...)
 	}
 	inTitle := strings.Contains(x.title, q.text) || len(q.words) > 0 && len(x.beyondTitle(q.words)) == 0

@@ -39,10 +39,10 @@ r17: 预算管理系统属于财务部。`),
 }
 
 // marks returns the r-numbers of the passages that have one.
-func marks(hits []Hit) string {
+func marks(indexes []*Index, hits []Hit) string {
 	var found []string
 	for _, hit := range hits {
-		text := fold(library[hit.Article].textOf(hit.Passage))
+		text := fold(indexes[hit.Article].textOf(hit.Passage))
 		for _, token := range tokenize(text) {
 			if word := text[token.start:token.end]; len(word) > 1 && word[0] == 'r' && isDigit(word[1]) && !slices.Contains(found, word) {
 				found = append(found, word)
@@ -50,6 +50,15 @@ func marks(hits []Hit) string {
 		}
 	}
 	return strings.Join(found, " ")
+}
+
+func hitsOf(results []Result) (hits []Hit) {
+	for _, result := range results {
+		for _, passage := range result.Passages {
+			hits = append(hits, Hit{result.Article, passage})
+		}
+	}
+	return hits
 }
 
 func TestSearchFindsTheRightPassagesBestFirst(t *testing.T) {
@@ -82,7 +91,6 @@ func TestSearchFindsTheRightPassagesBestFirst(t *testing.T) {
 		"Tier = 1, owner=Clinical Apps":    "r2",
 		"owner=clinical apps and tier=2":   "r1",
 		"owner=research":                   "r5",
-		"tier=9":                           "",
 		"00420, sub-fees-prod and CC-1150": "r6 r10 r12",
 		"atlas":                            "r15",
 		"atlas hour":                       "r15",
@@ -90,13 +98,7 @@ func TestSearchFindsTheRightPassagesBestFirst(t *testing.T) {
 		"cost centres":                     "r8 r9 r10",
 	} {
 		results, note := Search(library, query)
-		var hits []Hit
-		for _, result := range results {
-			for _, passage := range result.Passages {
-				hits = append(hits, Hit{result.Article, passage})
-			}
-		}
-		if got := marks(hits); got != want || (note != "") != strings.HasPrefix(query, "who") {
+		if got := marks(library, hitsOf(results)); got != want || (note != "") != strings.HasPrefix(query, "who") {
 			t.Errorf("%s: got %q and the note %q, want %q", query, got, note, want)
 		}
 	}
@@ -137,7 +139,7 @@ func TestMentionsHoweverPeopleType(t *testing.T) {
 		"WHAT IS IT":                                                                         "",
 		"?":                                                                                  "",
 	} {
-		if got := marks(slices.Concat(Mentions(library, question)...)); got != want {
+		if got := marks(library, slices.Concat(Mentions(library, question)...)); got != want {
 			t.Errorf("%s: got %q, want %q", question, got, want)
 		}
 	}
@@ -159,6 +161,7 @@ func TestAnySubstringIsFound(t *testing.T) {
 func FuzzSearch(f *testing.F) {
 	for _, x := range library {
 		f.Add(x.text, "Patient Portal's CC-1042 tier=1")
+		f.Add(x.text, "portal not tier=2,3 or tier!=1 and owner=clinical")
 	}
 	f.Fuzz(func(t *testing.T, content, query string) {
 		x := NewIndex("t", strings.ToValidUTF8(content, ""))
