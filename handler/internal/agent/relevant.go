@@ -13,7 +13,7 @@ const (
 	relevantChars = 4_000
 	// lookupChars is how much of a question is looked up. More than that is a pasted document.
 	lookupChars = 20_000
-	// A mention with more passages than broadMention, such as a region, only narrows down a more specific one.
+	// A mention with more passages than broadMention, such as a region, only narrows down a more specific one that it overlaps.
 	broadMention = 60
 
 	relevantStart = "[RELEVANT KNOWLEDGE — What the question mentions, from articles that the knowledge block only lists.]\n"
@@ -32,9 +32,9 @@ func (k Knowledge) Relevant(block *Block, question string) string {
 	if len(mentions) == 0 {
 		return ""
 	}
-	hits, total := mostSpecificFirst(mentions)
+	groups, total := mostSpecificFirst(mentions)
 	for room := relevantChars - len(relevantStart+leftOutLine+relevantEnd) - len("1,000,000"); ; {
-		text := renderRelevant(articles, indexes, hits, total, room)
+		text := renderRelevant(articles, indexes, groups, total, room)
 		over := knowledge.Chars(text) - relevantChars
 		if over <= 0 {
 			return text
@@ -43,16 +43,18 @@ func (k Knowledge) Relevant(block *Block, question string) string {
 	}
 }
 
-// mostSpecificFirst returns the passages worth showing, and counts all that are mentioned.
-func mostSpecificFirst(mentions []search.Mention) (hits []search.Hit, total int) {
+// mostSpecificFirst returns each mention's passages that are worth showing, and counts all that are mentioned.
+func mostSpecificFirst(mentions []search.Mention) (groups [][]search.Hit, total int) {
 	for n, mention := range mentions {
 		var shared, rest []search.Hit
+		narrows := false
 		for _, hit := range mention {
 			has := func(other search.Mention) bool { return other.Has(hit) }
 			if slices.ContainsFunc(mentions[:n], has) {
+				narrows = len(mention) > broadMention
 				continue
 			}
-			if total++; n > 0 && len(mention) > broadMention {
+			if total++; narrows {
 				continue
 			}
 			if slices.ContainsFunc(mentions[n+1:], has) {
@@ -61,31 +63,44 @@ func mostSpecificFirst(mentions []search.Mention) (hits []search.Hit, total int)
 				rest = append(rest, hit)
 			}
 		}
-		hits = append(append(hits, shared...), rest...)
+		if hits := append(shared, rest...); len(hits) > 0 && !narrows {
+			groups = append(groups, hits)
+		}
 	}
-	return hits, total
+	return groups, total
 }
 
-func renderRelevant(articles []*knowledge.Article, indexes []*search.Index, hits []search.Hit, leftOut, room int) string {
+func renderRelevant(articles []*knowledge.Article, indexes []*search.Index, groups [][]search.Hit, leftOut, room int) string {
 	const mostMisses = 20
 	excerpts, misses := make([]*search.Excerpt, len(articles)), 0
 	var order []int
-	for _, hit := range hits {
+	add := func(hit search.Hit) bool {
 		excerpt, title := excerpts[hit.Article], 0
 		if excerpt == nil {
 			excerpt, title = indexes[hit.Article].NewExcerpt(), knowledge.Chars(titleLine(articles[hit.Article]))+1
 		}
 		before := excerpt.Chars()
 		if !excerpt.Add(hit.Passage, before+room-title) {
-			if misses++; misses == mostMisses {
-				break
-			}
-			continue
+			return false
 		}
 		if title > 0 {
 			excerpts[hit.Article], order = excerpt, append(order, hit.Article)
 		}
 		room, leftOut = room-title-(excerpt.Chars()-before), leftOut-1
+		return true
+	}
+	// Each mention first gets an equal share of what those before it left. What is then still free goes to the most specific.
+	var waiting []search.Hit
+	for n, hits := range groups {
+		for others := room - room/(len(groups)-n); len(hits) > 0 && room > others && add(hits[0]); {
+			hits = hits[1:]
+		}
+		waiting = append(waiting, hits...)
+	}
+	for ; len(waiting) > 0 && misses < mostMisses; waiting = waiting[1:] {
+		if !add(waiting[0]) {
+			misses++
+		}
 	}
 	var text strings.Builder
 	text.WriteString(relevantStart)

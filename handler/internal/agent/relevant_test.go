@@ -103,3 +103,25 @@ func TestASearchThatFindsNothingStillSaysWhy(t *testing.T) {
 		t.Errorf("got %+v, %v", answer, err)
 	}
 }
+
+func TestEveryApplicationInAQuestionGetsAShareOfTheRoom(t *testing.T) {
+	content := "| app | subscription |\n| - | - |\n"
+	for app, rows := range map[string]int{"Atlas": 3, "Boreas": 55, "Castor": 70, "Dione": 300} {
+		for i := range rows {
+			content += fmt.Sprintf("| %s | %070d |\n", app, i)
+		}
+	}
+	k := personal(text("Map", knowledge.Custom, content))
+	for question, least := range map[string]map[string]int{
+		"Compare Atlas and Castor":  {"Atlas": 3, "Castor": 40},
+		"Compare Dione and Castor":  {"Castor": 20, "Dione": 20},
+		"Atlas, Boreas and Castor?": {"Atlas": 3, "Boreas": 20, "Castor": 20},
+	} {
+		got := k.Relevant(k.Render(Budget{}), question)
+		for app, rows := range least {
+			if shown := strings.Count(got, app); shown < rows || knowledge.Chars(got) > 4000 {
+				t.Errorf("%s: %d rows of %s in %d characters", question, shown, app, knowledge.Chars(got))
+			}
+		}
+	}
+}
