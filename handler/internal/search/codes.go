@@ -17,7 +17,7 @@ type code struct {
 func parseCode(text string) (code, bool) {
 	prefix := strings.TrimRight(text, "0123456789")
 	number, err := strconv.ParseUint(text[len(prefix):], 10, 64)
-	return code{strings.TrimRight(prefix, joiners), number, len(text) - len(prefix)}, err == nil && !strings.ContainsAny(prefix, "0123456789")
+	return code{strings.TrimRight(prefix, joiners+" "), number, len(text) - len(prefix)}, err == nil && !strings.ContainsAny(prefix, "0123456789")
 }
 
 // codeRange is "CC-1000 through CC-1099", "CC-1000–1099" or "CC-2000+".
@@ -54,6 +54,21 @@ func rangeAt(text string, w word) (codeRange, bool) {
 	high, ok := parseCode(match[2])
 	sameKind := high.prefix == low.prefix && low.prefix != "" || high.prefix == "" && high.digits == low.digits
 	return codeRange{low: low, high: high.number}, ok && sameKind && high.number > low.number
+}
+
+var (
+	lowColumn  = regexp.MustCompile(`^(from|start|first|von)|(from|start|first|von)$`)
+	highColumn = regexp.MustCompile(`^(to|through|end|last|bis)|(to|through|end|last|bis)$`)
+)
+
+// rangeColumn returns the first of two columns such as From and To, given as keys, or -1.
+func rangeColumn(columns []string) int {
+	for i := 1; i < len(columns); i++ {
+		if lowColumn.MatchString(columns[i-1]) && highColumn.MatchString(columns[i]) {
+			return i - 1
+		}
+	}
+	return -1
 }
 
 // pattern is a name with wildcards, such as rg-sandbox-*, cut at them.

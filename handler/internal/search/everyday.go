@@ -17,7 +17,7 @@ var grammar = setOf(`
 	done down during each few for from get give go had has have he hello help her here hi his how i if in into is it its just
 	last least less list many me more most much my na need new next no none nor not now null of off ok old on one only or other
 	our out over own past per please s same see she should show since so some t tell than thank thanks that the their them then
-	there these they this those three through to too two under unknown up us very vs want was we were what when where which
+	there these they this those three through to too total two under unknown up us very vs want was we were what when where which
 	while who whose why will with would yes you your true false
 	am auf das dem den der des die ein eine fur hat im ist mit und viel vom von was wer wie zu
 	au combien dans du en est et la le les par pour que quel qui sur un une
@@ -33,8 +33,17 @@ var everyday = setOf(`
 	eur euro expensive forecast general good group groups high inactive increase internal large live low main medium month
 	monthly months name network normal open overview owner owners owns plan price prod production quarter region report reports
 	resource resources run running runs save savings service services shared small spend spending spent staging standard status
-	storage sub subscription subscriptions summary system tag tags team teams test tier time top total trend usage usd use used
+	storage sub subscription subscriptions summary system tag tags team teams test tier time top trend usage usd use used
 	value week weekly work year yearly years`)
+
+var (
+	// suffixes make an adjective of a name, as in "payroll-related".
+	suffixes    = setOf("associated based driven hosted linked only owned related specific wide")
+	comparisons = setOf("above below exceed exceeded exceeding exceeds least most over than")
+	currencies  = setOf("aud cad chf dollar dollars eur euro euros gbp inr jpy pounds usd yen")
+	// applicationColumns are the keys of the columns that name applications.
+	applicationColumns = setOf("app application applicationname appname name product project system workload")
+)
 
 func isCommon(word string) bool { return grammar[word] || everyday[word] }
 

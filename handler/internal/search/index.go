@@ -30,6 +30,8 @@ type Index struct {
 	// names has, by key, the whole cells, identifiers and proper names.
 	names       map[string][]posting
 	longestName int
+	// everydayNames has the everyday words that are a whole cell in a column of applications.
+	everydayNames map[string]bool
 	// columns has the keys of each header's cells.
 	columns  map[int32][]string
 	ranges   []codeRange
@@ -46,8 +48,9 @@ type posting struct {
 
 // NewIndex indexes an article's title and content.
 func NewIndex(title, content string) *Index {
-	x := &Index{Document: Parse(content), title: fold(title), names: map[string][]posting{}, columns: map[int32][]string{}}
+	x := &Index{Document: Parse(content), title: fold(title), names: map[string][]posting{}, everydayNames: map[string]bool{}, columns: map[int32][]string{}}
 	x.folded, x.starts = make([]byte, 0, len(content)+1), make([]int32, 0, len(x.passages)+1)
+	from := -1
 	for n, p := range x.passages {
 		i := int32(n)
 		x.starts = append(x.starts, int32(len(x.folded)))
@@ -60,10 +63,9 @@ func NewIndex(title, content string) *Index {
 			for _, name := range x.cellsOf(i) {
 				x.columns[i] = append(x.columns[i], nameKey(name))
 			}
+			from = rangeColumn(x.columns[i])
 		case row:
-			for column, cell := range x.cellsOf(i) {
-				x.addCell(posting{i, int32(column)}, cell)
-			}
+			x.addRow(i, from)
 		default:
 			x.addProse(i)
 		}
@@ -93,6 +95,28 @@ func (x *Index) addName(at posting, text string, tokens []token) {
 	if postings := x.names[key]; len(postings) == 0 || postings[len(postings)-1] != at {
 		x.names[key], x.longestName = append(postings, at), max(x.longestName, len(tokens))
 	}
+	if everyday[key] && applicationColumns[x.columnAt(at)] {
+		x.everydayNames[key] = true
+	}
+}
+
+// addRow indexes the cells, and the range from the column from to the next, unless from is -1.
+func (x *Index) addRow(passage int32, from int) {
+	cells := x.cellsOf(passage)
+	for column, cell := range cells {
+		x.addCell(posting{passage, int32(column)}, cell)
+	}
+	if from >= 0 && from+1 < len(cells) {
+		text := fold(cells[from] + " to " + cells[from+1])
+		x.addRange(posting{passage, int32(from)}, text, wordsOf(tokenize(text))[0])
+	}
+}
+
+func (x *Index) addRange(at posting, text string, w word) {
+	if r, ok := rangeAt(text, w); ok {
+		r.at = at
+		x.ranges = append(x.ranges, r)
+	}
 }
 
 // addCell indexes a cell whole, and each item if it is a list or has a remark in brackets.
@@ -119,10 +143,7 @@ func (x *Index) addCodes(at posting, text string, tokens []token) {
 		if len(words) > 1 {
 			x.addName(posting{at.passage, -1}, text, w)
 		}
-		if r, ok := rangeAt(text, w); ok {
-			r.at = at
-			x.ranges = append(x.ranges, r)
-		}
+		x.addRange(at, text, w)
 	}
 	for _, glob := range patternsIn(text) {
 		x.patterns = append(x.patterns, pattern{strings.Split(glob, "*"), at})

@@ -36,6 +36,11 @@ r15: It fails over within an hour.
 r16: the discovery platform is owned by Contoso. Backups are daily.
 
 r17: 预算管理系统属于财务部。`),
+	NewIndex("Ledger", `| name | code from | code to | kind |
+| - | - | - | - |
+| r18 | GL-100 | GL-199 | Storage |
+| r19 | 7000 | 7999 | Storage |
+| Total | | | r20 |`),
 }
 
 // marks returns the r-numbers of the passages that have one.
@@ -79,6 +84,9 @@ func TestSearchFindsTheRightPassagesBestFirst(t *testing.T) {
 		"CC-1000":                          "r8 r11",
 		"CC-1042":                          "r11",
 		"cc–1199":                          "r12",
+		"CC 1042":                          "r11",
+		"GL-150":                           "r18",
+		"7500":                             "r19",
 		"CC-1200":                          "",
 		"CC-5000":                          "r13",
 		"XY-1042":                          "",
@@ -132,6 +140,18 @@ func TestMentionsHoweverPeopleType(t *testing.T) {
 		"How does atlas fail over?":                                                          "r15",
 		"Who owns the Discovery Platform?":                                                   "r16",
 		"anything for contoso":                                                               "r16",
+		"Billing-related costs and contoso-owned ones":                                       "r6 r16",
+		"portal-specific, CC-1042-related or Discovery Platform-wide":                        "r3 r11 r16",
+		"Any Contoso-adjacent spend?":                                                        "r16",
+		"Billing went up, why?":                                                              "r6",
+		"Storage went up, why?":                                                              "",
+		"Total for May?":                                                                     "",
+		"Who pays for CC 1042?":                                                              "r11",
+		"Who pays for XY 1042?":                                                              "",
+		"Who pays for GL-150 and 7500?":                                                      "r18 r19",
+		"What about 4500?":                                                                   "r12",
+		"Anything over 4500?":                                                                "",
+		"Which cost 4500 dollars, $4600, 4700 € or EUR 7000?":                                "",
 		"Is it true that billing went up by 500 in 2026?":                                    "",
 		"Show the top 10 by tier and owner":                                                  "",
 		"What about rg-portal-dev or sub-fees-prod-2?":                                       "",
