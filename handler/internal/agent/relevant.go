@@ -63,7 +63,7 @@ func mostSpecificFirst(mentions []search.Mention) (groups [][]search.Hit, total 
 				rest = append(rest, hit)
 			}
 		}
-		if hits := append(shared, rest...); len(hits) > 0 && !narrows {
+		if hits := slices.Concat(shared, rest); len(hits) > 0 && !narrows {
 			groups = append(groups, hits)
 		}
 	}

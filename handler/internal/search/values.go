@@ -18,7 +18,7 @@ func (s *selection) addValues(f *filter, text string) {
 	for n, item := range betweenValues.Split(text, -1) {
 		words := wordsOf(tokenize(item))
 		length := min(len(words), maxNameTokens)
-		for length > 0 && !s.lookUp(f, word(slices.Concat(words[:length]...)).in(item)) {
+		for length > 0 && !s.lookUp(f, slices.Concat(words[:length]...).in(item)) {
 			length--
 		}
 		switch {
