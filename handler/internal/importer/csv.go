@@ -78,7 +78,7 @@ func evenness(rows []row) int {
 	}
 	_, alike := usualWidth(divided)
 	score := len(divided) + alike
-	if slices.ContainsFunc(divided[:min(len(divided), maxTitleRows)], row.isMappingHeader) {
+	if divided[headerIndex(divided)].isMappingHeader() {
 		score += 2 * len(rows)
 	}
 	return score

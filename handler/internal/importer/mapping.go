@@ -45,8 +45,20 @@ func isSpelled(name string, spellings []string) bool {
 	return slices.Contains(spellings, plain(name)) || strings.HasPrefix(plain(original), "subscription") && slices.Contains(spellings, plain(original))
 }
 
+func namesSubscriptions(name string) bool { return isSpelled(name, knownColumns[0].spellings) }
+
 func (r row) isMappingHeader() bool {
-	return r.filled() > 1 && !r.hasGUID() && slices.ContainsFunc(r.cells, func(cell string) bool { return isSpelled(cell, knownColumns[0].spellings) })
+	return r.filled() > 1 && !r.hasGUID() && slices.ContainsFunc(r.cells, namesSubscriptions)
+}
+
+// isKnownAndAlone reports whether a name is that of a known column, and is among the names only once.
+func isKnownAndAlone(name string, names []string) bool {
+	for _, known := range knownColumns {
+		if isSpelled(name, known.spellings) {
+			return !slices.Contains(names[slices.Index(names, name)+1:], name)
+		}
+	}
+	return false
 }
 
 // spelled returns the positions of the columns that have one of the spellings.

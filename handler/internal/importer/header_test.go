@@ -1,0 +1,58 @@
+package importer
+
+import (
+	"errors"
+	"strings"
+	"testing"
+
+	"github.com/xuri/excelize/v2"
+)
+
+func TestACellThatNamesTheSubscriptionColumnMayBeData(t *testing.T) {
+	checkKinds(t, "x.csv", map[string]expectation{
+		"Tag,Source\nTeam,HR\nSubscriptionId,Owner\nTier,CMDB": {title: "x", content: markdown("Tag¦Source", "Team¦HR", "SubscriptionId¦Owner", "Tier¦CMDB")},
+		"Tag,Source\nSubscriptionId,Azure":                     {content: markdown("Tag¦Source", "SubscriptionId¦Azure")},
+		"Key,Value\nBy,SubscriptionId\nTenant," + tenant + "\nTier,Gold": {
+			content: markdown("Key¦Value", "By¦SubscriptionId", "Tenant¦"+tenant, "Tier¦Gold")},
+		"Rule;Keys, sorted\nx;Team, SubscriptionId\ny;Team":    {content: markdown("Rule¦Keys, sorted", "x¦Team, SubscriptionId", "y¦Team")},
+		"Report,Estate\nSubscription ID,Owner\n" + fees + ",a": {title: mappings, content: markdown("subscription_id¦owner", fees+"¦a"), notice: `"Estate"`},
+		"Report,Estate\nSubscription ID,Tier,Owner\ns,1,a":     {title: mappings, content: markdown("subscription_id¦tier¦owner", "s¦1¦a"), notice: `"Estate"`},
+	})
+}
+
+func TestAHeaderOfDatesUnderATitle(t *testing.T) {
+	checkKinds(t, "x.csv", map[string]expectation{
+		"Budget,2026,\nTeam,2026-01,2026-02\nx,1,2":      {content: markdown("Team¦2026-01¦2026-02", "x¦1¦2"), notice: `"Budget", "2026"`},
+		"Budget,EUR,\nTeam,2026-01-31,2026-02-28\nx,1,2": {content: markdown("Team¦2026-01-31¦2026-02-28", "x¦1¦2"), notice: `"Budget", "EUR"`},
+		"Budget,2026\nTeam,31.01.26,28.02.26\nx,1,2":     {content: markdown("Team¦31.01.26¦28.02.26", "x¦1¦2"), notice: `"Budget", "2026"`},
+		"Team,From,\nx,2026-01,2026-02\ny,2026-03,2026-04": {
+			content: markdown("Team¦From¦column 3", "x¦2026-01¦2026-02", "y¦2026-03¦2026-04"), notice: "Took line 1 as the header"},
+		"Budget,2026,\nTeam,Jan,Feb\nx,1,2": {content: markdown("Budget¦2026¦column 3", "Team¦Jan¦Feb", "x¦1¦2"), notice: "Took line 1 as the header"},
+	})
+}
+
+func TestMergedGroupsNameTheirColumns(t *testing.T) {
+	years := markdown("subscription_id¦FY25 Budget¦FY25 Actual¦FY26 Budget¦FY26 Actual", fees+"¦1¦2¦3¦4")
+	for _, c := range []struct {
+		rows, merges string
+		want         expectation
+	}{
+		{"¦FY25¦¦FY26\nSubscription ID¦Budget¦Actual¦Budget¦Actual\n" + fees + "¦1¦2¦3¦4", "B1:C1 D1:E1", expectation{title: mappings, content: years}},
+		{"Subscription ID¦FY25¦¦FY26\n¦Budget¦Actual¦Budget¦Actual\n" + fees + "¦1¦2¦3¦4", "A1:A2 B1:C1 D1:E1", expectation{title: mappings, content: years}},
+		{"Subscription ID¦FY25\n¦Budget¦Actual\n" + fees + "¦1¦2", "B1:C1", expectation{content: markdown("subscription_id¦FY25 Budget¦FY25 Actual", fees+"¦1¦2")}},
+		{"¦FY25\nTeam¦Budget¦Actual\nx¦1¦2", "B1:C1", expectation{content: markdown("Team¦FY25 Budget¦FY25 Actual", "x¦1¦2")}},
+		{"Azure¦¦Old¦¦New\nSubscription ID¦Name¦Owner¦Site¦Owner¦Site\n" + fees + "¦n¦a¦b¦c¦d", "A1:B1 C1:D1 E1:F1", expectation{
+			content: markdown("subscription_id¦Azure Name¦Old Owner¦Old Site¦New Owner¦New Site", fees+"¦n¦a¦b¦c¦d"), notice: `"Azure" above the column "Subscription ID"`}},
+		{"Budgets\nTeam¦Budget¦Actual\nx¦1¦2", "A1:B1", expectation{content: markdown("Team¦Budget¦Actual", "x¦1¦2"), notice: `"Budgets"`}},
+		{"Subscription ID¦Site\nTBD¦a¦b\n" + fees + "¦c¦d", "B1:C1", expectation{content: markdown("subscription_id¦Site¦Site", "TBD¦a¦b", fees+"¦c¦d")}},
+		{"Team¦Site\n¦a¦b\nx¦c¦d", "B1:C1", expectation{content: markdown("Team¦Site¦Site", "¦a¦b", "x¦c¦d")}},
+	} {
+		merge := func(f *excelize.File) (err error) {
+			for area := range strings.FieldsSeq(c.merges) {
+				err = errors.Join(err, f.MergeCell("S", area[:2], area[3:]))
+			}
+			return err
+		}
+		t.Run(c.rows, func(t *testing.T) { c.want.check(t, book(merge, "S", c.rows), Options{Filename: "x.xlsx"}) })
+	}
+}
