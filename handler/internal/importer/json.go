@@ -3,7 +3,6 @@ package importer
 import (
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"orgkb/handler/internal/knowledge"
@@ -17,9 +16,9 @@ func (f *File) readJSON(text string) error {
 	if root.member("orgkbExport") != nil {
 		return f.readExport(root)
 	}
-	records, beside := findRecords(root)
+	records, prefix, beside := findRecords(root)
 	if records == nil {
-		if t, err := tableOf([]*node{root}); root.kind == objectNode && err == nil && isFlat(root) && t.isMapping() {
+		if t, err := tableOf([]*node{root}, ""); root.kind == objectNode && err == nil && isFlat(root) && t.isMapping() {
 			return f.addTables(t) // PowerShell writes a list of one without its brackets.
 		}
 		if root.isScalar() && trim(root.text) == "" {
@@ -29,7 +28,7 @@ func (f *File) readJSON(text string) error {
 		f.add(f.stem(), knowledge.Custom, list)
 		return err
 	}
-	t, err := tableOf(records.children)
+	t, err := tableOf(records.children, prefix)
 	if err != nil {
 		return err
 	}
@@ -51,73 +50,15 @@ func isFlat(n *node) bool {
 	return !slices.ContainsFunc(n.children, func(child *node) bool { return child.kind == arrayNode && !child.isScalar() })
 }
 
-// findRecords returns the one array of objects that a value is or wraps, and the wrapper's other members.
-func findRecords(n *node) (records *node, beside []*node) {
-	if n.kind == arrayNode {
-		if slices.ContainsFunc(n.children, func(child *node) bool { return child.kind != objectNode }) {
-			return nil, nil
-		}
-		return n, nil
-	}
-	for _, child := range n.children {
-		found, more := findRecords(child)
-		switch {
-		case found != nil && (!found.isScalar() || child.key == "value" || child.key == "data"):
-			if records != nil {
-				return nil, nil
-			}
-			records, beside = found, append(beside, more...)
-		case child.kind == arrayNode && !child.isScalar():
-			return nil, nil
-		default:
-			beside = append(beside, child)
-		}
-	}
-	// Among other settings, the records' own name would be lost.
-	if records != nil && len(beside) > 0 && !slices.Contains(wrapperNames, plain(records.key)) {
-		return nil, nil
-	}
-	return records, beside
-}
-
-var (
-	wrapperNames = strings.Fields("value data items records results result rows subscriptions mappings")
-	totalNames   = strings.Fields("count total totalrecords totalcount odatacount")
-	nextNames    = strings.Fields("skiptoken nextlink odatanextlink continuationtoken")
-)
-
-// dropPaging returns the members that are more than an API's bookkeeping, and warns if the file is one page of many.
-func (f *File) dropPaging(members []*node, records int) []*node {
-	total, goesOn := 0, false
-	members = slices.DeleteFunc(members, func(n *node) bool {
-		switch name := plain(n.key); {
-		case slices.Contains(totalNames, name):
-			count, _ := strconv.Atoi(n.text)
-			total = max(total, count)
-		case slices.Contains(nextNames, name):
-			goesOn = goesOn || n.text != ""
-		default:
-			return n.isScalar() && n.text == "" || name == "resulttruncated" || name == "odatacontext"
-		}
-		return true
-	})
-	if total > records {
-		f.notice("The file holds %s of %s records. Export the other pages too.", knowledge.Number(records), knowledge.Number(total))
-	} else if goesOn {
-		f.notice("The file holds %s records and points to a further page. Export the other pages too.", knowledge.Number(records))
-	}
-	return members
-}
-
 // tableOf gives nested fields dotted names, in the order in which they first appear.
-func tableOf(records []*node) (*table, error) {
+func tableOf(records []*node, prefix string) (*table, error) {
 	if len(records) > maxRows {
 		return nil, overLimit("records", maxRows)
 	}
 	b := tableBuilder{places: map[string]int{}}
 	for _, record := range records {
 		b.rows = append(b.rows, nil)
-		if err := b.addFields("", record); err != nil {
+		if err := b.addFields(prefix, record); err != nil {
 			return nil, err
 		}
 	}

@@ -69,7 +69,7 @@ func TestJSONShapes(t *testing.T) {
 	checkKinds(t, "x.json", map[string]expectation{
 		`[{"b":1.50,"a":"x"},{"a":"y","b":null}]`:                     {content: plain},
 		"{\"b\":1.50,\"a\":\"x\"}\n{\"a\":\"y\"}\n":                   {content: plain},
-		`{"d":{"teams":[{"b":1.50,"a":"x"},{"a":"y"}]}}`:              {content: plain},
+		`{"d":{"results":[{"b":1.50,"a":"x"},{"a":"y"}]}}`:            {content: plain},
 		`{"value":[{"b":1.50,"a":"x"},{"a":"y"}],"nextLink":"next"}`:  {content: plain, notice: "further page"},
 		`{"currency":"EUR","items":[{"b":1.50,"a":"x"},{"a":"y"}]}`:   {content: "- currency: EUR\n\n" + plain},
 		`[{"t":null,"l":[1,"x"]},{"t":{"k":"v"},"l":[{"m":"a, b"}]}]`: {content: markdown("l¦t.k", "1, x¦", `[{m: "a, b"}]¦v`)},
@@ -82,6 +82,25 @@ func TestJSONShapes(t *testing.T) {
 		`null`:              {refusal: "no data"},
 		`{"orgkbExport":2}`: {refusal: "Upgrade"},
 		`{"orgkbExport":1,"articles":[{"title":"a"}]}`: {refusal: "article 1"},
+	})
+}
+
+func TestAWrapperLosesOnlyItsPaging(t *testing.T) {
+	const items = `"items":[{"a":1},{"a":2}]}`
+	plain := markdown("a", "1", "2")
+	checkKinds(t, "x.json", map[string]expectation{
+		`{"total":1500,` + items:                {content: "- total: 1500\n\n" + plain},
+		`{"total":2,"count":2,` + items:         {content: "- total: 2\n\n" + plain},
+		`{"total":{"EUR":3.5},` + items:         {content: "- total:\n  - EUR: 3.5\n\n" + plain},
+		`{"count":40,"totalCount":"x",` + items: {content: "- count: 40\n- totalCount: x\n\n" + plain},
+		`{"total":1500,"nextLink":"x",` + items: {content: "- total: 1500\n\n" + plain, notice: "further page"},
+		`{"total":9,"offset":0,` + items:        {content: "- total: 9\n- offset: 0\n\n" + plain, notice: "2 of 9 records"},
+		`{"totalCount":9,` + items:              {content: plain, notice: "2 of 9 records"},
+		`{"resultTruncated":"true",` + items:    {content: plain, notice: "further page"},
+
+		`{"excluded":[{"subscriptionId":"s","owner":"o"}]}`:      {title: "x", content: markdown("excluded.subscriptionId¦excluded.owner", "s¦o")},
+		`{"data":{"excluded":{` + items + `}}`:                   {content: markdown("excluded.a", "1", "2")},
+		`{"subscriptions":[{"subscriptionId":"s","owner":"o"}]}`: {title: mappings, content: markdown("subscription_id¦owner", "s¦o")},
 	})
 }
 
