@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/xml"
 	"errors"
+	"fmt"
 	"io"
 	"slices"
 	"strconv"
@@ -27,9 +28,13 @@ type survey struct {
 	sheet       string
 	budget      *budget
 	sharedTexts int
+	// misshown has the styles whose number format was set aside.
+	misshown map[int]bool
 
 	merges    []area
 	hasHidden bool
+	// asStored has the columns with a number in such a style, in order.
+	asStored []int
 	// lastRow is the last that has a value.
 	lastRow int
 
@@ -37,19 +42,27 @@ type survey struct {
 	// width is the last column of this row that has a value.
 	width int
 	cell  struct {
-		elements                    int
+		elements, style             int
 		kind                        string
 		hasFormula                  bool
 		hasValue, hasResult, inside bool
 	}
 }
 
-func (p *pkg) survey(t tab, budget *budget) (*survey, error) {
-	if _, err := p.check(t.part); err != nil {
-		return nil, err
+func (s *survey) notices() (notices []string) {
+	if s.hasHidden {
+		notices = append(notices, fmt.Sprintf("Sheet %s has hidden or filtered rows or columns, which were kept.", knowledge.Quote(s.sheet)))
 	}
-	s := &survey{sheet: t.name, budget: budget, sharedTexts: len(p.shared.Texts)}
-	return s, p.decode(t.part, s)
+	var names []string
+	for _, column := range s.asStored {
+		name, _ := excelize.ColumnNumberToName(column)
+		names = append(names, name)
+	}
+	if len(names) > 0 {
+		notices = append(notices, fmt.Sprintf("Sheet %s has number formats that cannot be shown as Excel shows them. Those numbers arrive as stored, without the format's unit or currency, in these columns: %s.",
+			knowledge.Quote(s.sheet), strings.Join(names, ", ")))
+	}
+	return notices
 }
 
 // UnmarshalXML streams through the sheet, keeping nothing of its cells.
@@ -98,7 +111,7 @@ func (s *survey) start(element xml.StartElement) (err error) {
 			return s.startRow(attribute("r"))
 		}
 	case "c":
-		return errors.Join(s.startCell(attribute("r"), attribute("t")), checkIndex(cmp.Or(attribute("s"), "0"), maxSharedElements))
+		return errors.Join(s.startCell(attribute("r"), attribute("t"), attribute("s")), checkIndex(cmp.Or(attribute("s"), "0"), maxSharedElements))
 	case "f":
 		s.cell.hasFormula = true
 	case "v":
@@ -139,7 +152,7 @@ func (s *survey) startRow(reference string) (err error) {
 	return nil
 }
 
-func (s *survey) startCell(reference, kind string) (err error) {
+func (s *survey) startCell(reference, kind, style string) (err error) {
 	previous, row := s.column, s.row
 	if s.column++; reference != "" {
 		s.column, row, err = excelize.CellNameToCoordinates(reference)
@@ -149,6 +162,7 @@ func (s *survey) startCell(reference, kind string) (err error) {
 	}
 	s.cell = survey{}.cell
 	s.cell.inside, s.cell.kind = true, kind
+	s.cell.style, _ = strconv.Atoi(strings.TrimSpace(style))
 	return nil
 }
 
@@ -164,6 +178,11 @@ func (s *survey) endCell() error {
 	}
 	if s.column > s.budget.Columns {
 		return overLimit(s.budget.Columns, "columns")
+	}
+	if s.misshown[cell.style] && cmp.Or(cell.kind, "n") == "n" {
+		if at, found := slices.BinarySearch(s.asStored, s.column); !found {
+			s.asStored = slices.Insert(s.asStored, at, s.column)
+		}
 	}
 	rows, cells := min(1, s.row-s.lastRow), s.column-s.width
 	s.lastRow, s.width = s.row, s.column

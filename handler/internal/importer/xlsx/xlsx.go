@@ -1,7 +1,7 @@
 // Package xlsx reads a workbook's cells as Excel displays them.
 //
 // excelize formats the values. It takes a broken sheet for a short one and has no bound on its memory,
-// so each part is surveyed before excelize sees it.
+// so each part is measured before excelize opens it, and each sheet surveyed before excelize reads it.
 package xlsx
 
 import (
@@ -60,13 +60,9 @@ func Read(data []byte, wanted []string, limits Limits) (book Workbook, err error
 	if tabs, err = book.choose(tabs, wanted); err != nil {
 		return book, err
 	}
-	budget, surveys := &budget{Limits: limits}, make([]*survey, len(tabs))
-	for i, tab := range tabs {
-		if surveys[i], err = p.survey(tab, budget); err != nil {
+	for _, tab := range tabs {
+		if _, err := p.check(tab.part); err != nil {
 			return book, err
-		}
-		if surveys[i].hasHidden {
-			book.Notices = append(book.Notices, fmt.Sprintf("Sheet %s has hidden or filtered rows or columns, which were kept.", knowledge.Quote(tab.name)))
 		}
 	}
 	file, err := p.open()
@@ -74,6 +70,14 @@ func Read(data []byte, wanted []string, limits Limits) (book Workbook, err error
 		return book, err
 	}
 	defer file.Close()
+	budget, misshown, surveys := &budget{Limits: limits}, keepDigits(file), make([]*survey, len(tabs))
+	for i, tab := range tabs {
+		surveys[i] = &survey{sheet: tab.name, budget: budget, sharedTexts: len(p.shared.Texts), misshown: misshown}
+		if err := p.decode(tab.part, surveys[i]); err != nil {
+			return book, err
+		}
+		book.Notices = append(book.Notices, surveys[i].notices()...)
+	}
 	for i, tab := range tabs {
 		rows, err := readRows(file, tab.name, surveys[i], budget)
 		if err != nil {
@@ -116,27 +120,7 @@ func (p *pkg) open() (*excelize.File, error) {
 	if err != nil {
 		return nil, damaged(err)
 	}
-	keepDigits(file)
 	return file, nil
-}
-
-// keepDigits turns to text the formats that would lose a value: General rounds to fit a column, and ;;; shows nothing.
-func keepDigits(file *excelize.File) {
-	const general, text = 0, 49
-	if formats := file.Styles.NumFmts; formats != nil {
-		for _, format := range formats.NumFmt {
-			if code := strings.Trim(format.FormatCode, "; "); code == "" || strings.EqualFold(code, "general") {
-				format.FormatCode = "@"
-			}
-		}
-	}
-	if styles := file.Styles.CellXfs; styles != nil {
-		for i, style := range styles.Xf {
-			if style.NumFmtID == nil || *style.NumFmtID == general {
-				styles.Xf[i].NumFmtID = new(text)
-			}
-		}
-	}
 }
 
 func readRows(file *excelize.File, name string, s *survey, budget *budget) ([]Row, error) {

@@ -77,6 +77,37 @@ func TestValuesArriveAsDisplayed(t *testing.T) {
 	}
 }
 
+func TestNumbersThatWouldBeShownWronglyArriveAsStored(t *testing.T) {
+	read := func(format any, values ...any) Workbook {
+		file, style := excelize.NewFile(), &excelize.Style{Font: &excelize.Font{Bold: true}}
+		if code, custom := format.(string); custom {
+			style.CustomNumFmt = &code
+		}
+		id := must(file.NewStyle(style))
+		if builtIn, is := format.(int); is {
+			file.Styles.CellXfs.Xf[id].NumFmtID = &builtIn
+		}
+		must(0, file.SetSheetRow("Sheet1", "A1", &values))
+		must(0, file.SetCellStyle("Sheet1", "A1", "F1", id))
+		return must(Read(saved(file), nil, limits))
+	}
+	for format, hasNotice := range map[any]bool{
+		`[>=1000000]0.0,,"M";[>=1000]0.0,"K";0`: true, `General" h"`: true, `[$€-407]General`: true, 5: true, 8: true, 31: true,
+		`"Yes";"Yes";"No"`: true, `0;;`: true, `;;;@`: true, `0.00_);[Red]0.00`: true, `[$-409]General`: false, "@": false,
+	} {
+		book := read(format, "text", 12.5, -4500, 0, 123456789012345)
+		notices := strings.Join(book.Notices, "")
+		if got := strings.Join(book.Sheets[0].Rows[0].Cells, " "); got != "text 12.5 -4500 0 123456789012345" || strings.Contains(notices, ": B, C, D, E.") != hasNotice {
+			t.Errorf("%v: got %q, %q", format, got, notices)
+		}
+	}
+	for _, format := range []any{4, 14, 44, `[h]:mm`, `d/m/yy;@`, `0.0,"K"`, `#,##0_ ;[Red]\-#,##0`, `0" DR";0" CR"`, `_-* #,##0\ [$€-407]_-;\-* #,##0\ [$€-407]_-;_-* "-"??_-;_-@_-`} {
+		if book := read(format, 4500); len(book.Notices) > 0 || book.Sheets[0].Rows[0].Cells[0] == "4500" {
+			t.Errorf("%v: got %+v", format, book)
+		}
+	}
+}
+
 func TestCellsOfEveryKind(t *testing.T) {
 	book := must(Read(withSheet(`<sheetData><row hidden="1"><c t="s"><v>0</v></c><c><f>1+1</f><v>2</v></c><c t="str"><f>""</f><v/></c>`+
 		`<c t="e"><v>#N/A</v></c><c r="F1" t="inlineStr"><is><r><t>ri</t></r><r><t>ch</t></r></is></c></row>`+
