@@ -7,6 +7,8 @@ import (
 	"path"
 	"strings"
 	"testing"
+
+	"github.com/xuri/excelize/v2"
 )
 
 // mapping is a CSV whose rows take 68 characters each as Markdown.
@@ -131,6 +133,57 @@ func TestReplaceIsOneStepEvenInAFullLibrary(t *testing.T) {
 	me.upload(query, mapping(601, "April"), "Idempotency-Key", "april").is(409, "idempotency_conflict")
 	me.get(first).is(200, `"title":"Estate (part 1)"`, `"category":"sla"`, `"active":false`, "April")
 	me.get("/api/knowledge/export").is(200).lacks("March")
+}
+
+func TestOfSeveralTextsTheNamesakeReplacesTheArticle(t *testing.T) {
+	me := newSite(t).user("me")
+	const export = `{"orgkbExport":1,"articles":[{"title":"Draft","content":"unchecked","active":false},{"title":"tags","content":"new"}]}`
+	tags, other := me.create(object{"title": "Tags", "content": "old"}), me.create(object{"title": "Other", "content": "old"})
+	me.upload("filename=a.json&replace="+path.Base(other), export).is(400, "Draft", "which of them replaces", "Rename")
+	saved := me.upload("filename=a.json&replace="+path.Base(tags), export).is(201)
+	equal(t, saved.column("articles", "title"), []any{"Tags", "Draft"})
+	equal(t, saved.column("articles", "active"), []any{true, false})
+	me.get(tags).is(200, `"content":"new"`)
+
+	file := excelize.NewFile()
+	for _, sheet := range []string{"Teams", "Sites"} {
+		must(file.NewSheet(sheet))
+		must(0, file.SetSheetRow(sheet, "A1", &[]string{"name", "kind"}))
+		must(0, file.SetSheetRow(sheet, "A2", &[]string{"x", "of " + sheet}))
+	}
+	book, sites := must(file.WriteToBuffer()).String(), me.create(object{"title": "March - Sites", "content": "old"})
+	me.upload("filename=April.xlsx&replace="+path.Base(other), book).is(400, "sheet=")
+	me.upload("filename=April.xlsx&replace="+path.Base(sites), book).is(201, `"April - Teams"`)
+	me.get(sites).is(200, "March - Sites", "of Sites")
+	for range 2 {
+		me.upload("filename=May.xlsx&title=Estate&replace="+path.Base(sites), book).is(201)
+		me.get(sites).is(200, `"Estate - May - Sites"`, "of Sites")
+	}
+}
+
+func TestReplacingOnePartNamesTheOthers(t *testing.T) {
+	me := newSite(t).user("me")
+	ids := me.upload("filename=a.csv&oversize=split", mapping(400, "March")).is(201).column("articles", "id")
+	all := fmt.Sprintf("replace=%s&replace=%s&replace=%s", ids...)
+	for _, rows := range []int{2, 200} {
+		notices := fmt.Sprint(me.upload(fmt.Sprint("filename=a.csv&oversize=split&dryRun=true&replace=", ids[0]), mapping(rows, "April")).is(200).json()["notices"])
+		if !strings.Contains(notices, "remain") || !strings.Contains(notices, all) || strings.Contains(notices, "already has") {
+			t.Error(notices)
+		}
+	}
+	me.upload("filename=a.csv&"+all, mapping(2, "April")).is(201).lacks("remain")
+}
+
+func TestARefusalAdvisesOnlyWhatApplies(t *testing.T) {
+	me, prose := newSite(t).user("me"), strings.Repeat("Be brief. ", 1100)
+	me.upload("filename=a.md", prose).is(400, "oversize=split", "oversize=reference").lacks("columns=")
+	me.upload("filename=AGENTS.md", prose).is(400, "oversize=split").lacks("oversize=reference")
+	me.upload("filename=a.csv&category=instructions", mapping(400, "Portal")).is(400, "columns=").lacks("oversize=reference")
+	me.upload("filename=AGENTS.md&oversize=split", strings.Repeat(prose, 5)).is(409, "replace=").lacks("oversize=reference")
+	me.upload("filename=AGENTS.md&oversize=split", "| a | b |\n| --- | --- |\n| x | "+prose+" |").is(400, "Shorten").lacks("=")
+
+	me.upload("filename=a.md&replace=00000000", "x").is(404, "?scope=org")
+	me.upload("filename=a.md&replace=00000000,11111111", "x").is(404, "repeat")
 }
 
 func TestAnExportImportsAsItWas(t *testing.T) {

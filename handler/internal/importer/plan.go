@@ -40,15 +40,19 @@ func (f *File) checkOptions() error {
 
 // Plan fits the file into a library as one change. The notices are those that depend on the library.
 func (f *File) Plan(library *knowledge.Library, limits knowledge.Limits) (knowledge.Change, []string, error) {
-	p := &plan{File: &File{options: f.options}, library: library, limits: limits}
+	p := &plan{File: &File{Choices: f.Choices, options: f.options}, library: library, limits: limits}
 	if err := p.findReplaced(); err != nil {
 		return knowledge.Change{}, nil, err
 	}
 	if len(f.texts) > max(limits.MaxArticles, len(library.Sizes)) {
 		return knowledge.Change{}, nil, limits.Check(library, knowledge.Change{Put: make([]knowledge.Put, len(f.texts)), Delete: p.change.Delete})
 	}
-	for i, text := range f.texts {
-		if err := p.place(text, i, len(f.texts)); err != nil {
+	texts, err := p.successorFirst(f.texts)
+	if err != nil {
+		return knowledge.Change{}, nil, err
+	}
+	for i, text := range texts {
+		if err := p.place(text, i, len(texts)); err != nil {
 			return knowledge.Change{}, nil, err
 		}
 	}
@@ -63,38 +67,14 @@ type plan struct {
 	*File
 	library *knowledge.Library
 	limits  knowledge.Limits
-	// heir is the article that the file's first text goes on as, if any.
+	// heir is the article that one of the file's texts goes on as, if any.
 	heir   *knowledge.Article
 	change knowledge.Change
 }
 
-func (p *plan) findReplaced() (err error) {
-	ids := p.options.Replace
-	if len(ids) == 0 {
-		return nil
-	}
-	if ids[0] == replaceAll {
-		p.change.Delete = p.library.IDs()
-		return nil
-	}
-	if err := p.options.Expected.Check(p.library, ids[0]); err != nil {
-		return err
-	}
-	for _, id := range ids {
-		if !p.library.Has(id) {
-			return knowledge.NoSuchArticle(id)
-		}
-		if id != ids[0] && !slices.Contains(p.change.Delete, id) {
-			p.change.Delete = append(p.change.Delete, id)
-		}
-	}
-	p.heir, err = p.library.Find(ids[0])
-	return err
-}
-
 // place adds the nth of the file's texts to the change, as one article or several.
 func (p *plan) place(text knowledge.Text, n, texts int) (err error) {
-	id := ""
+	id, ownTitle := "", text.Title
 	if p.heir != nil && n == 0 {
 		id, text.Title, text.Category, text.Active, text.Reference = p.heir.ID, p.heir.Title, p.heir.Category, p.heir.Active, p.heir.Reference
 	}
@@ -102,7 +82,7 @@ func (p *plan) place(text knowledge.Text, n, texts int) (err error) {
 	var edit knowledge.Edit
 	if title := p.options.Title; title != "" {
 		if edit.Title = &title; texts > 1 {
-			title = p.shorten(title+" - "+text.Title, "")
+			title = p.shorten(title+" - "+ownTitle, "")
 		}
 	}
 	if p.options.Category != "" {
@@ -122,8 +102,8 @@ func (p *plan) place(text knowledge.Text, n, texts int) (err error) {
 
 	pieces, whole := search.Parse(text.Content).Split(p.limits.MaxArticleChars)
 	if !whole {
-		return knowledge.Errorf(knowledge.ArticleTooLong, "A row of %s does not fit in an article of %s characters, so the table cannot be split. Use oversize=reference, or columns= to leave the long column out.",
-			knowledge.Quote(text.Title), knowledge.Number(p.limits.MaxArticleChars))
+		return knowledge.Errorf(knowledge.ArticleTooLong, "A row of %s does not fit in an article of %s characters, so the table cannot be split. Shorten the row.%s",
+			knowledge.Quote(text.Title), knowledge.Number(p.limits.MaxArticleChars), p.advice(text.Category != knowledge.Instructions))
 	}
 	for i, piece := range slices.DeleteFunc(pieces, func(piece string) bool { return trim(piece) == "" }) {
 		part := knowledge.Put{Text: text}
@@ -149,27 +129,4 @@ func (p *plan) shorten(title, suffix string) string {
 		p.notice("Shortened the title %s to %d characters.", knowledge.Quote(title), knowledge.MaxTitleChars)
 	}
 	return short + suffix
-}
-
-func (p *plan) compareWithLibrary() {
-	before, after := 0, 0
-	for _, article := range p.library.Articles {
-		if article == p.heir || slices.Contains(p.change.Delete, article.ID) {
-			before += search.Parse(article.Content).Rows()
-		} else if slices.ContainsFunc(p.change.Put, func(put knowledge.Put) bool { return strings.EqualFold(put.Title, article.Title) }) {
-			p.notice("The library already has an article titled %s. To put this file in its place, use replace=%s.", knowledge.Quote(article.Title), article.ID)
-		}
-	}
-	if len(p.options.Replace) == 0 {
-		return
-	}
-	for _, put := range p.change.Put {
-		after += search.Parse(put.Content).Rows()
-	}
-	if before+after > 0 {
-		p.notice("The replacement changes the number of rows from %s to %s.", knowledge.Number(before), knowledge.Number(after))
-	}
-	if deleted := len(p.change.Delete); deleted > 0 {
-		p.notice("Articles that the replacement deletes: %d.", deleted)
-	}
 }
