@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"fmt"
+	"maps"
 	"os/exec"
 	"regexp"
 	"strings"
@@ -14,16 +15,14 @@ import (
 func newSubscription(t *testing.T) *azure {
 	az := newAzure(t)
 	az.install("curl", fmt.Sprintf("#!/usr/bin/env bash\nfrom=%s to=%s\nexec %s \"${@/#$from/$to}\"\n", appURL, startPackage(t, azuriteStorage(t)).url, must(exec.LookPath("curl"))))
-	for pattern, answer := range map[string]string{
+	maps.Copy(az.answers, map[string]string{
 		"^az account show":          `{"id": "12345678-0000-4000-8000-000000000000", "name": "Platform"}`,
 		"^az group exists":          "false",
 		"^az deployment group list": "[]",
 		"^az deployment group show": `{"properties": {"outputs": {"appName": {"value": "app"}, "url": {"value": "` + appURL + `"}, "blobEndpoint": {"value": "blobs"}}}}`,
 		"^az account get-access":    tokenFor("me"),
 		"^az .* --output none":      "",
-	} {
-		az.answers[pattern] = answer
-	}
+	})
 	return az
 }
 

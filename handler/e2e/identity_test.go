@@ -28,7 +28,11 @@ func oauthStorage(t *testing.T) (settings []string, token string) {
 	token = must(issuer().Sign("app", object{"aud": "https://storage.azure.com", "iss": "https://sts.windows.net/" + auth.DevTenant, "iat": time.Now().Unix()}))
 	create := must(http.NewRequest(http.MethodPut, endpoint+"knowledge?restype=container", nil))
 	create.Header.Set("Authorization", "Bearer "+token)
-	must(0, must(borrowed.Client().Do(create)).Body.Close())
+	created, err := borrowed.Client().Do(create)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer created.Body.Close()
 	return []string{"KB_BLOB_ENDPOINT=" + endpoint, "SSL_CERT_FILE=" + cert}, token
 }
 

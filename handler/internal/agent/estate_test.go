@@ -113,14 +113,7 @@ func (e estate) score(questions []labelled, miss func(labelled, string)) (comple
 
 func TestQuestionsGetExactlyTheirRows(t *testing.T) {
 	e := newEstate(1_500)
-	e.score(e.questions(330), func(q labelled, prompt string) {
-		// A region that has none of the application's rows narrows nothing, so its own rows follow them.
-		rows := strings.Join(q.rows, "\n")
-		regionApart := strings.Contains(q.question, "westeurope") && !strings.Contains(rows, "westeurope")
-		if !regionApart || !strings.Contains(prompt, "--- |\n"+rows) {
-			t.Errorf("%s wants %q:\n%s", q.question, q.rows, prompt)
-		}
-	})
+	e.score(e.questions(330), func(q labelled, prompt string) { t.Errorf("%s wants %q:\n%s", q.question, q.rows, prompt) })
 }
 
 func BenchmarkLookup(b *testing.B) {

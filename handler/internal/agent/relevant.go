@@ -13,7 +13,8 @@ const (
 	relevantChars = 4_000
 	// lookupChars is how much of a question is looked up. More than that is a pasted document.
 	lookupChars = 20_000
-	// A mention with more passages than broadMention, such as a region, only narrows down a more specific one that it overlaps.
+	// A mention with more passages than broadMention, such as a region, only narrows down a more specific one,
+	// unless the two are peers with no passage in common.
 	broadMention = 60
 
 	relevantStart = "[RELEVANT KNOWLEDGE — What the question mentions, from articles that the knowledge block only lists.]\n"
@@ -47,11 +48,12 @@ func (k Knowledge) Relevant(block *Block, question string) string {
 func mostSpecificFirst(mentions []search.Mention) (groups [][]search.Hit, total int) {
 	for n, mention := range mentions {
 		var shared, rest []search.Hit
-		narrows := false
-		for _, hit := range mention {
+		broad := n > 0 && len(mention.Hits) > broadMention
+		narrows := broad && !slices.ContainsFunc(mentions[:n], mention.IsPeerOf)
+		for _, hit := range mention.Hits {
 			has := func(other search.Mention) bool { return other.Has(hit) }
 			if slices.ContainsFunc(mentions[:n], has) {
-				narrows = len(mention) > broadMention
+				narrows = broad
 				continue
 			}
 			if total++; narrows {

@@ -11,8 +11,6 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"github.com/Azure/azure-sdk-for-go/sdk/storage/azblob/container"
-
 	"orgkb/handler/internal/azuritetest"
 	"orgkb/handler/internal/bucket"
 	"orgkb/handler/internal/bucket/buckettest"
@@ -31,12 +29,7 @@ var drivers = map[string]func(t *testing.T) (b bucket.Bucket, destroy func() err
 		connection, name := bucket.DevelopmentConnectionString(azuritetest.Address(t)), azuritetest.NewContainerName()
 		azure, err := bucket.OpenAzureConnectionString(connection, name)
 		check(t, err)
-		return azure, func() error {
-			client, err := container.NewClientFromConnectionString(connection, name, nil)
-			check(t, err)
-			_, err = client.Delete(t.Context(), nil)
-			return err
-		}
+		return azure, azure.DeleteContainer
 	},
 }
 

@@ -14,12 +14,22 @@ type Hit struct {
 
 func compareHits(a, b Hit) int { return cmp.Or(a.Article-b.Article, int(a.Passage-b.Passage)) }
 
-// Mention is one thing that a question names, as the passages that have it, in order.
-type Mention []Hit
+// Mention is one thing that a question names.
+type Mention struct {
+	// Hits are the passages that have it, in order.
+	Hits []Hit
+	// column is the first in which it is a cell, if any.
+	column string
+}
+
+// IsPeerOf reports whether the mention is a subject beside the other, as a second application is and a region is not.
+func (m Mention) IsPeerOf(other Mention) bool {
+	return m.column == other.column || applicationColumns[m.column]
+}
 
 // Has reports whether the passage is among the mention's.
 func (m Mention) Has(hit Hit) bool {
-	_, found := slices.BinarySearchFunc(m, hit, compareHits)
+	_, found := slices.BinarySearchFunc(m.Hits, hit, compareHits)
 	return found
 }
 
@@ -41,10 +51,13 @@ func Mentions(indexes []*Index, text string) []Mention {
 		var m Mention
 		for article, x := range indexes {
 			for _, passage := range x.withSections(x.mentioning(key, phrase, inRows)) {
-				m = append(m, Hit{article, passage})
+				m.Hits = append(m.Hits, Hit{article, passage})
+			}
+			if postings := x.names[key]; m.column == "" && len(postings) > 0 {
+				m.column = x.columnAt(postings[0])
 			}
 		}
-		if slices.SortFunc(m, compareHits); len(m) > 0 {
+		if slices.SortFunc(m.Hits, compareHits); len(m.Hits) > 0 {
 			mentions = append(mentions, m)
 		}
 	}
@@ -66,7 +79,7 @@ func Mentions(indexes []*Index, text string) []Mention {
 			add(code, code, false)
 		}
 	}
-	slices.SortStableFunc(mentions, func(a, b Mention) int { return len(a) - len(b) })
+	slices.SortStableFunc(mentions, func(a, b Mention) int { return len(a.Hits) - len(b.Hits) })
 	return mentions
 }
 

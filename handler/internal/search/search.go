@@ -170,7 +170,7 @@ func (x *Index) search(q query, f *finding) {
 // searchLoosely is for a query that no passage has in full: first what it names, then the passages with the most words.
 func searchLoosely(indexes []*Index, text string, q query, findings []finding) (note string) {
 	for _, mention := range Mentions(indexes, text) {
-		for _, hit := range mention {
+		for _, hit := range mention.Hits {
 			findings[hit.Article].add(wholeName, hit.Passage)
 		}
 	}

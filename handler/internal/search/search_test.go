@@ -159,7 +159,11 @@ func TestMentionsHoweverPeopleType(t *testing.T) {
 		"WHAT IS IT":                                                                         "",
 		"?":                                                                                  "",
 	} {
-		if got := marks(library, slices.Concat(Mentions(library, question)...)); got != want {
+		var hits []Hit
+		for _, mention := range Mentions(library, question) {
+			hits = append(hits, mention.Hits...)
+		}
+		if got := marks(library, hits); got != want {
 			t.Errorf("%s: got %q, want %q", question, got, want)
 		}
 	}
