@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -24,13 +25,12 @@ func workbookOf(rows, columns int, cell func(row, column int) any) string {
 	return must(file.WriteToBuffer()).String()
 }
 
-// The files are the costliest shapes at and past each limit, sent to one process in turn.
-func BenchmarkUploads(b *testing.B) {
+// worstFiles are the names and contents of the costliest shapes at and past each limit.
+func worstFiles() [][2]string {
 	fill := func(start, unit, end string) string {
 		return start + strings.Repeat(unit, (10<<20-len(start+end))/len(unit)) + end
 	}
-	p, token := serve(b, folderStorage(b)), tokenFor("me")
-	for _, file := range [][2]string{
+	return [][2]string{
 		{"accepted.csv", "id,name\n" + strings.Repeat("5b0c7e14-93ad-4f02-8c61-d7e2a94b3f08,Patient Portal\n", 16_000)},
 		{"tall.csv", fill("", "a\n", "")},
 		{"dense.csv", strings.Repeat("name,", 19) + "name\n" + strings.Repeat(strings.Repeat("||||,", 19)+"||||\n", 99_000)},
@@ -44,7 +44,12 @@ func BenchmarkUploads(b *testing.B) {
 		{"tall.xlsx", workbookOf(100_000, 8, func(row, column int) any { return fmt.Sprint("cell ", row, column) })},
 		{"dense.xlsx", workbookOf(4_000, 490, func(row, _ int) any { return row % 10 })},
 		{"long.xlsx", workbookOf(2_500, 1, func(int, int) any { return strings.Repeat("long ", 6_000) })},
-	} {
+	}
+}
+
+func BenchmarkUploads(b *testing.B) {
+	p, token := serve(b, folderStorage(b)), tokenFor("me")
+	for _, file := range worstFiles() {
 		answers := map[int]bool{}
 		for _, oversize := range []string{"reference", "split"} {
 			answers[p.call(token, "POST", "/api/knowledge/import?oversize="+oversize+"&filename="+file[0], file[1]).status] = true
@@ -55,4 +60,21 @@ func BenchmarkUploads(b *testing.B) {
 		fmt.Printf("  %-14s %5.1f MiB sent, peak so far %.0f MiB\n", file[0], float64(len(file[1]))/(1<<20), p.mebibytes("VmHWM"))
 	}
 	benchtest.AtMost(b, "Peak MiB over the worst uploads", p.mebibytes("VmHWM"), 256, 256)
+}
+
+// Each instance size of the template gets as many uploads at once as the template lets in.
+func BenchmarkInstanceSizes(b *testing.B) {
+	files, token := worstFiles(), tokenFor("me")
+	for megabytes, size := range pairs("infra/main.bicep", `'(\d+)': { concurrency: (.*)' }`) {
+		concurrency, limit, _ := strings.Cut(size, ", goMemoryLimit: '")
+		p := serve(b, append(folderStorage(b), "GOMEMLIMIT="+limit))
+		answers := race(must(strconv.Atoi(concurrency)), func(i int) reply {
+			file := files[len(files)-1-i%len(files)]
+			form := "--edge\r\nContent-Disposition: form-data; name=file; filename=" + file[0] + "\r\n\r\n" + file[1][:min(len(file[1]), 10<<20-200)] + "\r\n--edge--"
+			return p.call(token, "POST", "/api/knowledge/import?oversize=split", form, "Content-Type", "multipart/form-data; boundary=edge")
+		})
+		room := 0.75 * float64(must(strconv.Atoi(megabytes)))
+		benchtest.AtMost(b, fmt.Sprintf("Peak MiB of %s uploads at once, %s MB instance", concurrency, megabytes), p.mebibytes("VmHWM"), room, room, answers)
+		p.kill()
+	}
 }
