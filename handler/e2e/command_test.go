@@ -39,3 +39,14 @@ func TestServeRefusesBadSettingsAndNamesThem(t *testing.T) {
 		}
 	}
 }
+
+func TestGoInstallAloneGivesTheAPIAndAPageThatSaysHowToBuildTheRest(t *testing.T) {
+	source, bin := t.TempDir(), t.TempDir()
+	must(output(root, "sh", "-c", `tar -c --exclude node_modules --exclude built go.mod go.sum handler | tar -x -C "$0"`, source))
+	must(output(source, "env", "GOBIN="+bin, "CGO_ENABLED=0", "go", "install", "-trimpath", "./handler/cmd/orgkb"))
+	p := start(t, command(folderStorage(t), bin+"/orgkb", "dev"))
+	p.call("", "GET", "/", nil).is(t, 200, "make build")
+	token := p.call("", "GET", "/dev/token?user=me", nil).body
+	p.create(t, token, "installed")
+	p.call(token, "GET", "/api/context", nil).is(t, 200, "installed")
+}
