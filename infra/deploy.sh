@@ -26,7 +26,7 @@ export KB_AUDIENCE
 
 step "Applying the template, which takes a few minutes"
 az deployment group create --resource-group "$group" --name orgkb --parameters "$infra/main.bicepparam" --output none ||
-  stop "The template failed, as said above. It needs the role Owner on the resource group, and a region with Flex Consumption."
+  stop "The template failed, as said above. It needs the role Owner on the resource group, a region with Flex Consumption, and the subscription's resource providers."
 outputs=$(az deployment group show --resource-group "$group" --name orgkb --output json | jq '.properties.outputs | map_values(.value)')
 url=$(jq -r .url <<<"$outputs")
 "$infra/entra.sh" "$registration" "$url" >/dev/null || step "Going on, since only the page and MCP clients need that"

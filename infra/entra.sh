@@ -63,11 +63,14 @@ if [[ ${KB_AUDIENCE:-} ]]; then
 else
   quote="'"
   found=$(matching applications "displayName eq '${name//$quote/$quote$quote}'")
+  # Anyone may have picked the same name, and a registration's owners decide who reads the articles.
+  [[ $(jq 'all(.tags | index("orgkb"))' <<<"$found") == true ]] ||
+    fail "This script did not make the app registration called $name. To use it all the same, set KB_AUDIENCE to its client id."
 fi
 case $(jq length <<<"$found") in
 0)
   say "Registering $name"
-  app=$(graph post applications "$(jq -nc --arg name "$name" '{displayName: $name, signInAudience: "AzureADMyOrg", api: {requestedAccessTokenVersion: 2}}')") ||
+  app=$(graph post applications "$(jq -nc --arg name "$name" '{displayName: $name, tags: ["orgkb"], signInAudience: "AzureADMyOrg", api: {requestedAccessTokenVersion: 2}}')") ||
     fail "Registering an app needs the Entra role Application Developer. Or have an admin run this script, and set KB_AUDIENCE to what it prints."
   ;;
 1) app=$(jq -c '.[0]' <<<"$found") ;;
@@ -88,7 +91,8 @@ change "the scopes, roles and idtyp claim" '
 change "the pre-authorized clients" '
   [.api.oauth2PermissionScopes[] | select(.value | IN($wanted.scopes[].value)).id] as $scopes
   | reduce (.appId, ($clients | scan("\\S+"))) as $client (.;
-      .api.preAuthorizedApplications |= including({appId: $client, delegatedPermissionIds: $scopes}; .appId))' || fail "$owners_only"
+      .api.preAuthorizedApplications |= including({appId: $client}; .appId)
+      | (.api.preAuthorizedApplications[] | select(.appId == $client).delegatedPermissionIds) |= . + ($scopes - (. // [])))' || fail "$owners_only"
 
 if [[ $url ]]; then
   change "the page's redirect" '.spa.redirectUris |= including($url + "/redirect.html"; .)' || fail "$owners_only"

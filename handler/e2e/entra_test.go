@@ -103,11 +103,12 @@ func TestEntraSetUpKeepsWhatAnAdminChose(t *testing.T) {
 	says(t, true)(az.script([]string{"KB_ASSIGNMENT_REQUIRED=false"}, "entra.sh", "kb"))
 	app := az.directory["applications"][0]
 	app["displayName"], app["appRoles"] = "Renamed", app["appRoles"].([]any)[:2]
+	app["api"].(object)["preAuthorizedApplications"].([]any)[1].(object)["delegatedPermissionIds"] = []any{}
 
 	says(t, true)(az.script([]string{"KB_AUDIENCE=" + az.clientID()}, "entra.sh", "kb", appURL))
 	got := az.registration()
 	if len(az.directory["applications"]) != 1 || az.assignmentRequired() != false || len(got["redirects"]) != 2 || len(got["uris"]) != 3 ||
-		!slices.Contains(got[auth.ScopeRead], agentClient) || got[auth.RoleAgent] == nil {
+		len(got[auth.ScopeRead]) != 4 || got[auth.RoleAgent] == nil {
 		t.Errorf("%v", az.directory)
 	}
 }
@@ -147,7 +148,10 @@ func TestEntraSetUpWaitsForANewObjectAndNeverGuesses(t *testing.T) {
 		t.Errorf("waited %q", waits)
 	}
 
-	az.directory["applications"] = append(az.directory["applications"], object{"displayName": "kb", "appId": agentClient})
+	namesake := object{"displayName": "kb", "appId": agentClient}
+	az.directory["applications"] = append(az.directory["applications"], namesake)
+	says(t, false, "did not make")(az.script(nil, "entra.sh", "kb"))
+	namesake["tags"] = []string{"orgkb"}
 	says(t, false, "Several", agentClient)(az.script(nil, "entra.sh", "kb"))
 	says(t, false, "no app registration")(az.script([]string{"KB_AUDIENCE=" + myID}, "entra.sh", "kb"))
 	says(t, false, "GUIDs")(az.script([]string{"KB_AUDIENCE=api://" + myID}, "entra.sh", "kb"))

@@ -43,6 +43,7 @@ func (p *plan) explainSize(refusal error, texts []knowledge.Text) error {
 		limit = fmt.Sprintf("reference articles have room for %s of their %s", knowledge.Number(room), knowledge.Number(limits.MaxReferenceChars))
 	default:
 		free := max(0, limits.MaxArticles-used.Articles)
+		canRefer = canRefer && len(texts) <= free
 		room = min(free*limits.MaxArticleChars, max(0, limits.MaxTotalChars-used.TotalChars))
 		limit = fmt.Sprintf("needs %s of the library's %s articles, of which %s are free", knowledge.Number(len(p.change.Put)), knowledge.Number(limits.MaxArticles), knowledge.Number(free))
 	}

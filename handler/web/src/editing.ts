@@ -14,7 +14,10 @@ export const draftOf = ({ title, category, content, reference }: Draft): Draft =
 const sameText = (a: Draft, b: Draft): boolean =>
   a.title.trim() === b.title.trim() && a.category === b.category && a.content === b.content && a.reference === b.reference
 
-/** One article's draft, and how it is saved. No outcome of a save changes the draft. */
+const changes = (from: Draft, to: Draft): Partial<Draft> =>
+  Object.fromEntries(Object.entries(draftOf(to)).filter(([field, value]) => value !== from[field as keyof Draft]))
+
+/** One article's draft, and how it is saved. No outcome of a save changes what was typed. */
 export function useEditing(panel: Panel, scope: Scope, library: Library, original?: Article, template = blank) {
   /** The stored version that a save replaces. Without one, a save creates. */
   const base = shallowRef(original)
@@ -41,9 +44,12 @@ export function useEditing(panel: Panel, scope: Scope, library: Library, origina
       if (problemOf(failure).code !== 'version_mismatch') throw failure
     }
     const latest = await panel.api.get(stored)
-    // A toggle is no conflict, and nor is an earlier try of this save whose answer was lost.
-    if (sameText(latest, stored) || sameText(latest, text)) return update(latest, text)
-    base.value = conflict.value = latest
+    const [mine, theirs] = [changes(stored, text), changes(stored, latest)]
+    draft.value = { ...draftOf(latest), ...changes(stored, draft.value) }
+    base.value = latest
+    // A change to another field is no conflict, and nor is an earlier try of this save whose answer was lost.
+    if (sameText({ ...stored, ...mine, ...theirs }, Object.assign(text, theirs, mine))) return update(latest, text)
+    conflict.value = latest
     return undefined
   }
 

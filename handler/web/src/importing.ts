@@ -14,6 +14,7 @@ export function useImporting(panel: Panel, scope: Scope, file: File) {
   const preview = shallowRef<Imported>()
   const sent = ref(0)
   const task = useTask()
+  const saving = useTask()
   const keyFor = idempotencyKeys()
   const existing = computed(() => panel.libraries[scope]?.articles ?? [])
 
@@ -39,7 +40,7 @@ export function useImporting(panel: Panel, scope: Scope, file: File) {
   }
 
   async function refresh(): Promise<void> {
-    preview.value = undefined
+    preview.value = saving.problem = undefined
     await task.run(
       () => upload(true),
       (result) => (preview.value = result),
@@ -52,6 +53,7 @@ export function useImporting(panel: Panel, scope: Scope, file: File) {
   // Another sheet or encoding has other columns.
   watch([() => options.sheet, () => options.encoding], () => (options.columns = []), { flush: 'sync' })
   watch(options, refresh, { immediate: true })
+  void panel.load(scope) // What the file may replace.
 
   return reactive({
     options,
@@ -59,6 +61,7 @@ export function useImporting(panel: Panel, scope: Scope, file: File) {
     preview,
     sent,
     task,
+    saving,
     existing,
     refresh,
 
@@ -70,11 +73,11 @@ export function useImporting(panel: Panel, scope: Scope, file: File) {
     }),
 
     async save(): Promise<boolean> {
-      await task.run(
+      await saving.run(
         () => upload(false),
         ({ articles }) => void panel.changed(scope, `Imported ${count(articles.length, 'article')}.`),
       )
-      return !task.problem
+      return !saving.problem
     },
   })
 }

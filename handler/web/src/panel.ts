@@ -1,6 +1,6 @@
 import { inject, provide, reactive, type InjectionKey } from 'vue'
 import { connect, type Draft, type Library, type Scope, type Summary } from './api'
-import type { Connection } from './http'
+import { ApiError, problemOf, type Connection } from './http'
 import { useTask } from './task'
 
 export type Dialog =
@@ -39,6 +39,18 @@ function createPanel(connection: Connection, onChange: (scope: Scope) => void) {
       panel.status = status
       onChange(scope)
       return panel.load(scope)
+    },
+
+    /** Takes an article off the list if a request shows that it has gone. */
+    async about<T>({ scope }: Summary, request: Promise<T>): Promise<T> {
+      try {
+        return await request
+      } catch (failure) {
+        if (problemOf(failure).code !== 'not_found') throw failure
+        panel.status = 'Someone has just removed this article.'
+        void panel.load(scope)
+        throw new ApiError({ code: 'not_found', error: panel.status })
+      }
     },
 
     async confirm(question: Question): Promise<boolean> {

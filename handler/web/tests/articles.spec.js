@@ -90,7 +90,7 @@ test('search finds rows as the agent does, and inactive articles by title', asyn
 test('history shows a diff and restores', async ({ page, api }) => {
   const { id } = await api.add({ title: 'Year', content: 'Unchanged line\nJanuary' })
   await api.call('PUT', `/${id}`, { content: 'Unchanged line\nApril' })
-  await api.call('PUT', `/${id}`, { title: 'Oops', content: 'Unchanged line\nnonsense' })
+  await api.call('PUT', `/${id}`, { title: 'Oops', content: 'Unchanged line\nnonsense', reference: true })
   await page.goto('/')
   await button(page, 'Edit Oops').click()
   await button(page, 'History').click()
@@ -100,7 +100,7 @@ test('history shows a diff and restores', async ({ page, api }) => {
   await expect(page.locator('del')).toHaveText([/Title: Oops/, /nonsense/])
   await button(page, 'Restore').click()
   await expect(button(page, 'Edit Year')).toBeVisible()
-  expect(await api.stored()).toMatchObject([{ content: 'Unchanged line\nJanuary' }])
+  expect(await api.stored()).toMatchObject([{ content: 'Unchanged line\nJanuary', reference: true }])
 })
 
 test('"What the agent sees" is the exact prompt, with what was deferred and looked up', async ({ page, api }) => {

@@ -1,4 +1,4 @@
-import { button, content, expect, test } from './fixtures.js'
+import { button, content, expect, hold, test } from './fixtures.js'
 
 async function startEditing(page, api) {
   const article = await api.add({ title: 'Year', content: 'January.' })
@@ -84,4 +84,42 @@ test('an article that someone has just changed is not deleted unseen', async ({ 
   await button(page, 'Delete').click()
   await expect(page.getByRole('alert')).toContainText('so it was kept')
   expect(await api.stored()).toHaveLength(1)
+})
+
+test("someone else's rename is kept, and a double click settles no conflict", async ({ page, api }) => {
+  const path = await startEditing(page, api)
+  await api.call('PUT', path, { title: 'Fiscal year' })
+  await saveAndExpect(page, api, 'Save', [{ title: 'Fiscal year', content: 'My typing.' }])
+
+  await button(page, 'Edit Fiscal year').click()
+  await content(page).fill('More typing.')
+  await api.call('PUT', path, { category: 'sla', content: 'Their typing.' })
+  await button(page, 'Save').click()
+  await button(page, 'Save my text').dispatchEvent('click', { detail: 2 })
+  await expect(button(page, 'Save my text')).toHaveAttribute('aria-busy', 'false')
+  expect(await api.stored()).toMatchObject([{ content: 'Their typing.' }])
+  await saveAndExpect(page, api, 'Save my text', [{ category: 'sla', content: 'More typing.' }])
+})
+
+test("a slow save does not close the next draft's dialog", async ({ page, api }) => {
+  await startEditing(page, api)
+  const release = await hold(page, '**/api/knowledge/*')
+  await button(page, 'Save').click()
+  await button(page, 'Cancel').click()
+  await button(page, 'Discard').click()
+  await button(page, 'Add').click()
+  await content(page).fill('The next draft.')
+  release()
+  await expect(page.getByText('Saved Year.')).toBeAttached()
+  await expect(content(page)).toHaveValue('The next draft.')
+})
+
+test('an article that someone has deleted leaves the list when it is opened', async ({ page, api }) => {
+  const { id } = await api.add({ title: 'Year', content: 'January.' })
+  await page.goto('/')
+  await expect(button(page, 'Edit Year')).toBeVisible()
+  await api.call('DELETE', `/${id}`)
+  await button(page, 'Edit Year').click()
+  await expect(page.getByRole('alert')).toContainText('removed this article')
+  await expect(page.locator('li.article')).toHaveCount(0)
 })

@@ -74,6 +74,14 @@ export async function pick(page, name, data, within = library(page)) {
   await (await chooser).setFiles({ name, mimeType: 'application/octet-stream', buffer: Buffer.from(data) })
 }
 
+/** Keeps matching requests waiting until the returned function is called. */
+export async function hold(page, pattern) {
+  let release
+  const held = new Promise((resolve) => (release = resolve))
+  await page.route(pattern, (route) => held.then(() => route.continue()))
+  return release
+}
+
 export async function expectAccessible(page) {
   await page.evaluate(axe.source)
   const { violations } = await page.evaluate(() => window.axe.run())

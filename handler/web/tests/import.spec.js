@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process'
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
-import { asCSV, button, expect, library, mapping, pick, test } from './fixtures.js'
+import { asCSV, button, expect, hold, library, mapping, pick, test } from './fixtures.js'
 
 async function finish(page, name = 'Import 1 article') {
   await button(page, name).click()
@@ -11,9 +11,7 @@ async function finish(page, name = 'Import 1 article') {
 test.beforeEach(({ page }) => page.goto('/'))
 
 test('a dropped file shows progress, then a preview with its notices, and is saved only on request', async ({ page, api }) => {
-  let release
-  const held = new Promise((resolve) => (release = resolve))
-  await page.route('**/import?*', (route) => held.then(() => route.continue()))
+  const release = await hold(page, '**/import?*')
   const dataTransfer = await page.evaluateHandle((csv) => {
     const transfer = new DataTransfer()
     transfer.items.add(new File([csv], 'estate.csv'))
@@ -53,6 +51,35 @@ test('another encoding and fewer columns are one click each', async ({ page, api
   await expect(page.getByRole('columnheader')).toHaveText(['team', 'budget'])
   await finish(page)
   expect((await api.stored())[0].content).toContain('| Gebühren | 1.234,56 |')
+})
+
+test('a failed import says so beside its button, and one under way cannot be called back', async ({ page, api }) => {
+  await pick(page, 'may.csv', asCSV(mapping(400)))
+  await button(page, 'Split into articles').click()
+  await page.getByRole('table').last().scrollIntoViewIfNeeded()
+  await page.route('**/import?*', (route) => route.abort(), { times: 1 })
+  await button(page, 'Import 4 articles').click()
+  await expect(page.getByRole('alert')).toBeInViewport()
+  const release = await hold(page, '**/import?*')
+  await button(page, 'Import 4 articles').click()
+  await page.keyboard.press('Escape')
+  await expect(button(page, 'Cancel')).toBeDisabled()
+  release()
+  await expect(page.getByRole('switch')).toHaveCount(4)
+  expect(await api.stored()).toHaveLength(4)
+})
+
+test('a full library offers to replace an article, also one that was added elsewhere', async ({ page, api }) => {
+  await expect(library(page)).toBeVisible()
+  for (let i = 0; i < 20; i++) await api.add({ title: `Article ${i}`, content: 'Text.' })
+  await pick(page, 'may.csv', asCSV(mapping(3)))
+  await expect(page.getByRole('alert')).toContainText('Under Replace, tick')
+  await expect(button(page, 'Keep as a reference')).toHaveCount(0)
+  await page.getByRole('checkbox', { name: 'Article 7' }).check()
+  await finish(page)
+  expect(await api.stored()).toContainEqual(expect.objectContaining({ title: 'Article 7', content: expect.stringContaining('Portal 00002') }))
+  await button(page, 'Add').click()
+  await expect(page.getByRole('dialog')).toContainText('The library is full')
 })
 
 function workbook(folder, sheets) {

@@ -16,7 +16,7 @@ const task = useTask()
 const article = shallowRef<Article>()
 const editable = panel.libraries[summary.scope]?.canWrite
 
-const load = () => task.run(() => panel.api.get(summary), (loaded) => (article.value = loaded))
+const load = () => task.run(() => panel.about(summary, panel.api.get(summary)), (loaded) => (article.value = loaded))
 void load()
 </script>
 
@@ -30,6 +30,6 @@ void load()
   >
     <MarkdownView v-if="article" :text="article.content" label="Content" />
     <p v-else-if="task.busy" class="muted">Loading…</p>
-    <ProblemNote :problem="task.problem"><button @click="load">Try again</button></ProblemNote>
+    <ProblemNote :problem="task.problem"><button v-if="task.problem?.code !== 'not_found'" @click="load">Try again</button></ProblemNote>
   </ModalDialog>
 </template>

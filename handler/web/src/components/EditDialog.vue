@@ -17,6 +17,8 @@ const library = panel.libraries[scope] as Library
 const editing = useEditing(panel, scope, library, article, template)
 const views = computed(() => (editing.base ? ['Write', 'Preview', 'History'] : ['Write', 'Preview']))
 const view = ref('Write')
+const opened = panel.dialog
+const full = computed(() => !editing.base && library.usage.articles >= library.limits.maxArticles)
 
 const mayDiscard = async () =>
   !editing.dirty || panel.confirm({ title: 'Discard your changes?', detail: 'What you typed has not been saved.', action: 'Discard' })
@@ -25,10 +27,12 @@ async function dismiss() {
   if (await mayDiscard()) panel.dialog = undefined
 }
 
-async function save() {
-  if (!editing.complete || editing.task.busy) return
-  if (await editing.save()) panel.dialog = undefined
-  else view.value = 'Write'
+async function save(event?: MouseEvent | KeyboardEvent) {
+  // The second half of a double click must not settle a conflict that the first half found.
+  const repeated = event instanceof KeyboardEvent ? event.repeat : (event?.detail ?? 0) > 1
+  if (!editing.complete || editing.task.busy || repeated) return
+  if (!(await editing.save())) view.value = 'Write'
+  else if (panel.dialog === opened) panel.dialog = undefined // Another may be open by now.
 }
 
 async function takeTheirs(theirs: Article) {
@@ -39,7 +43,7 @@ async function takeTheirs(theirs: Article) {
 
 async function restore(earlier: Article) {
   if (!(await mayDiscard())) return
-  editing.draft = draftOf(earlier)
+  editing.draft = { ...draftOf(earlier), reference: editing.draft.reference }
   view.value = 'Write'
   await save()
 }
@@ -60,6 +64,7 @@ onUnmounted(() => removeEventListener('beforeunload', guardUnload))
     @keydown.ctrl.enter="save"
     @keydown.meta.enter="save"
   >
+    <p v-if="full" class="note" role="status">The library is full. Delete an article before you write this one, or add the text to an existing article.</p>
     <div class="fields">
       <label class="grow">
         Title
@@ -80,7 +85,7 @@ onUnmounted(() => removeEventListener('beforeunload', guardUnload))
         Your text is still below. If you save it, theirs stays in the history.
       </p>
       <label>Their text<textarea :value="editing.conflict.content" readonly rows="3" :wrap="editing.conflict.reference ? 'off' : 'soft'" /></label>
-      <details>
+      <details :open="editing.conflict.content === editing.draft.content">
         <summary>What saving yours would change</summary>
         <TextDiff :from="editing.conflict" :to="editing.draft" />
       </details>

@@ -1,6 +1,7 @@
 <script setup lang="ts">
-import { computed } from 'vue'
+import { computed, useTemplateRef } from 'vue'
 import type { Scope } from '../api'
+import type { Problem } from '../http'
 import { useImporting } from '../importing'
 import { count, scopeNames } from '../labels'
 import { usePanel } from '../panel'
@@ -14,7 +15,8 @@ const { scope, file } = defineProps<{ scope: Scope; file: File }>()
 
 const panel = usePanel()
 const importing = useImporting(panel, scope, file)
-const { options, choices, task } = importing
+const { options, choices, task, saving } = importing
+const controls = useTemplateRef('controls')
 
 const encodings = {
   '': 'Unicode',
@@ -27,18 +29,36 @@ const encodings = {
   'euc-kr': 'Korean',
   gb18030: 'Simplified Chinese',
   big5: 'Traditional Chinese',
+  'utf-16le': 'Unicode',
 }
 
 const named = (values: string[]) => values.map((value) => ({ value, name: value }))
 const failed = (...codes: string[]) => codes.includes(task.problem?.code ?? '')
 
-// The server's advice names query options, for which this dialog has controls.
-const withoutAdvice = (message: string) => message.replace(/ (Use|To) [^"]*\b(oversize|replace|columns|sheet)=.*$/, '')
+const advises = (option: string) => task.problem?.error.includes(option)
 
-const problem = computed(() => {
-  const advice = failed('article_too_long', 'total_limit', 'reference_limit') && choices.columns.length > 1 ? ' Fewer columns would need less room.' : ''
-  return task.problem && { ...task.problem, error: withoutAdvice(task.problem.error) + advice }
-})
+// The server's advice names query options, for which this dialog has controls.
+const withoutAdvice = (message: string) =>
+  message
+    .replace(/ (Use|To) [^"]*\b(oversize|replace|columns|sheet)=.*$/, '')
+    .replace(/add encoding=/, 'choose the encoding ')
+    .replace(/, and that curl .*$/, '.')
+
+function reworded(problem?: Problem): Problem | undefined {
+  const replace = problem?.error.includes('replace= ') ? ' Under Replace, tick the articles that it takes the place of.' : ''
+  const columns = problem?.error.includes('columns= ') ? ' Fewer columns would need less room.' : ''
+  return problem && { ...problem, error: withoutAdvice(problem.error) + replace + columns }
+}
+
+function choose(changed: Partial<typeof options>) {
+  Object.assign(options, changed)
+  controls.value?.focus() // The button that had the focus is about to go.
+}
+
+// Once it is sent, an import cannot be called back.
+function dismiss() {
+  if (!saving.busy) panel.dialog = undefined
+}
 
 // To the server no columns means all of them, so the last one stays ticked.
 const columns = computed({
@@ -49,14 +69,14 @@ const columns = computed({
 async function save() {
   const deleted = options.replace.length - 1
   const detail = `The first article that you ticked gets the new text and keeps its history. ${count(deleted, 'other')} will be gone for good.`
-  if (task.busy || (deleted > 0 && !(await panel.confirm({ title: 'Replace these articles?', detail, action: 'Replace' })))) return
+  if (saving.busy || (deleted > 0 && !(await panel.confirm({ title: 'Replace these articles?', detail, action: 'Replace' })))) return
   if (await importing.save()) panel.dialog = undefined
 }
 </script>
 
 <template>
-  <ModalDialog class="tall" :title="`Import ${file.name}`" :subtitle="`${scopeNames[scope]} · nothing is saved until you choose Import`" @dismiss="panel.dialog = undefined">
-    <div class="options">
+  <ModalDialog class="tall" :title="`Import ${file.name}`" :subtitle="`${scopeNames[scope]} · nothing is saved until you choose Import`" @dismiss="dismiss">
+    <div ref="controls" class="options" role="group" aria-label="Options" tabindex="-1" :inert="saving.busy">
       <div class="fields">
         <label class="grow">
           If it is too long
@@ -79,22 +99,21 @@ async function save() {
         v-if="importing.existing.length"
         v-model="options.replace"
         label="Replace"
+        :open="advises('replace= ') || options.replace.length > 0"
         :state="options.replace.length ? count(options.replace.length, 'article') : 'nothing'"
         :choices="importing.existing.map(({ id, title }) => ({ value: id, name: title }))"
       />
     </div>
 
-    <label v-if="task.busy" class="progress">
+    <label v-if="task.busy || saving.busy" class="progress">
       {{ importing.sent < 1 ? 'Uploading…' : 'Reading…' }}
       <progress :value="importing.sent" />
     </label>
-    <ProblemNote :problem>
-      <button v-if="failed('article_too_long') && options.oversize !== 'split'" @click="options.oversize = 'split'">Split into articles</button>
-      <button v-if="failed('article_too_long', 'total_limit', 'article_limit') && options.oversize !== 'reference'" @click="options.oversize = 'reference'">
-        Keep as a reference
-      </button>
-      <button v-if="task.problem?.error.includes('encoding=windows-1252')" @click="options.encoding = 'windows-1252'">Try Western European</button>
-      <button v-if="failed('unavailable', 'unauthenticated', 'rate_limited', 'version_mismatch') && !importing.preview" @click="importing.refresh">Try again</button>
+    <ProblemNote :problem="reworded(task.problem)">
+      <button v-if="advises('oversize=split')" @click="choose({ oversize: 'split' })">Split into articles</button>
+      <button v-if="advises('oversize=reference') && options.oversize !== 'reference'" @click="choose({ oversize: 'reference' })">Keep as a reference</button>
+      <button v-if="advises('encoding=windows-1252')" @click="choose({ encoding: 'windows-1252' })">Try Western European</button>
+      <button v-if="failed('unavailable', 'unauthenticated', 'rate_limited', 'version_mismatch')" @click="importing.refresh">Try again</button>
     </ProblemNote>
 
     <template v-if="importing.preview">
@@ -103,7 +122,7 @@ async function save() {
           <li v-for="(notice, i) in importing.preview.notices" :key="i">{{ withoutAdvice(notice) }}</li>
         </ul>
         <div v-if="importing.namesakes.length" class="actions">
-          <button @click="options.replace = importing.namesakes.map(({ id }) => id)">
+          <button :disabled="saving.busy" @click="choose({ replace: importing.namesakes.map(({ id }) => id) })">
             Replace {{ importing.namesakes.length > 1 ? count(importing.namesakes.length, 'article') : `“${importing.namesakes[0]?.title}”` }}
           </button>
         </div>
@@ -119,8 +138,9 @@ async function save() {
     </template>
 
     <template #footer>
-      <button @click="panel.dialog = undefined">Cancel</button>
-      <button class="primary" :disabled="!importing.preview" :aria-busy="task.busy" @click="save">
+      <ProblemNote :problem="reworded(saving.problem)" />
+      <button :disabled="saving.busy" @click="dismiss">Cancel</button>
+      <button class="primary" :disabled="!importing.preview" :aria-busy="saving.busy" @click="save">
         Import{{ importing.preview ? ` ${count(importing.preview.articles.length, 'article')}` : '' }}
       </button>
     </template>

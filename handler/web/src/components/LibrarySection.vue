@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { computed, ref, useTemplateRef } from 'vue'
-import type { Library, Ref, Scope, Summary } from '../api'
+import type { Draft, Library, Ref, Scope, Summary } from '../api'
 import { ApiError, problemOf } from '../http'
 import { scopeNames } from '../labels'
 import { usePanel } from '../panel'
@@ -20,6 +20,11 @@ const heading = useTemplateRef('heading')
 const picker = useTemplateRef('picker')
 const dragging = ref(false)
 const shown = computed(() => library.articles.filter(search.shows))
+
+function startFrom(template: Draft) {
+  heading.value?.focus() // The dialog gives the focus back, and by then the templates may have gone.
+  panel.dialog = { kind: 'add', scope, template }
+}
 
 function importFiles(files?: FileList | null) {
   dragging.value = false
@@ -101,7 +106,7 @@ async function remove(article: Ref & Partial<Summary>) {
       <p v-if="scope === 'user'"><strong>Tell the agent once.</strong> It will know in every conversation.</p>
       <p v-else><strong>Share with everyone.</strong> Every colleague's agent gets what you add here.</p>
       <div class="actions" role="group" aria-label="Start from a template">
-        <button v-for="template in templates" :key="template.title" class="chip" @click="panel.dialog = { kind: 'add', scope, template }">
+        <button v-for="template in templates" :key="template.title" class="chip" @click="startFrom(template)">
           {{ template.title }}
         </button>
       </div>
