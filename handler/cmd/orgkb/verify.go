@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"flag"
 	"fmt"
 )
@@ -19,6 +20,9 @@ func verify(ctx context.Context, args []string) error {
 	owners, err := libraries.Owners(ctx)
 	if err != nil {
 		return err
+	}
+	if len(owners) == 0 {
+		return errors.New("there is no library here; if there should be, check the storage setting and KB_BLOB_CONTAINER")
 	}
 	unsound := 0
 	for _, owner := range owners {

@@ -121,21 +121,27 @@ func createArticle(c echo.Context, writer *service.Writer) error {
 	return sendArticle(c, http.StatusCreated, article)
 }
 
-func updateArticle(c echo.Context, writer *service.Writer) error {
-	var body editJSON
-	if err := readJSON(c, &body); err != nil {
-		return err
+// readConditionalEdit returns the body, and the versions that it and If-Match allow.
+func readConditionalEdit(c echo.Context) (body editJSON, expected knowledge.Precondition, err error) {
+	if c.Request().Method != http.MethodDelete || hasBody(c) {
+		if err := readJSON(c, &body); err != nil {
+			return body, nil, err
+		}
 	}
-	expected, err := ifMatch(c.Request())
+	if expected, err = ifMatch(c.Request()); err != nil || body.Version == nil {
+		return body, expected, err
+	}
+	version := int64(*body.Version)
+	if expected != nil && !slices.Contains(expected, version) {
+		return body, nil, knowledge.Errorf(knowledge.VersionMismatch, "If-Match and the body's version name different versions, so one is out of date. Send only one of them.")
+	}
+	return body, knowledge.Precondition{version}, nil
+}
+
+func updateArticle(c echo.Context, writer *service.Writer) error {
+	body, expected, err := readConditionalEdit(c)
 	if err != nil {
 		return err
-	}
-	if body.Version != nil {
-		if version := int64(*body.Version); expected == nil || slices.Contains(expected, version) {
-			expected = knowledge.Precondition{version}
-		} else {
-			return knowledge.Errorf(knowledge.VersionMismatch, "If-Match and the body's version name different versions, so one is out of date. Send only one of them.")
-		}
 	}
 	article, err := writer.Update(c.Request().Context(), articleID(c), body.edit(), expected)
 	if err != nil {
@@ -145,7 +151,7 @@ func updateArticle(c echo.Context, writer *service.Writer) error {
 }
 
 func deleteArticle(c echo.Context, writer *service.Writer) error {
-	expected, err := ifMatch(c.Request())
+	_, expected, err := readConditionalEdit(c)
 	if err != nil {
 		return err
 	}
@@ -160,6 +166,9 @@ func eraseLibrary(c echo.Context, writer *service.Writer) error {
 	if scope := string(writer.Scope()); !strings.EqualFold(c.QueryParam("confirm"), scope) {
 		return invalid("scope is %s and confirm is %s, so nothing was erased. To erase your own library, send confirm=user; for the organization's, scope=org&confirm=org. To delete one article, put its id in the path.",
 			scope, knowledge.Quote(c.QueryParam("confirm")))
+	}
+	if c.Request().Header.Get("If-Match") != "" {
+		return invalid("If-Match names an article's version, and this would erase the whole library. Put the article's id in the path, or leave the header out.")
 	}
 	if _, err := writer.Erase(c.Request().Context()); err != nil {
 		return err

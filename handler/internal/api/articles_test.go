@@ -138,3 +138,12 @@ func TestTheLogHasTheInvocationIDAndNoSecrets(t *testing.T) {
 		t.Error(log)
 	}
 }
+
+func TestADeleteHeedsEveryConditionThatItIsGiven(t *testing.T) {
+	me := newSite(t).user("me")
+	path := me.create(object{"title": "a", "content": "one"})
+	me.call("PUT", path, object{"content": "two"}).is(200)
+	me.call("DELETE", path, object{"version": 1}).is(412)
+	me.call("DELETE", "/api/knowledge?confirm=user", nil, "If-Match", `"1"`).is(400, "If-Match")
+	me.call("DELETE", path, object{"version": 2}).is(204)
+}

@@ -1,6 +1,7 @@
 package api
 
 import (
+	"bufio"
 	"bytes"
 	"encoding/json"
 	"errors"
@@ -34,6 +35,14 @@ func readBody(c echo.Context) ([]byte, error) {
 		}
 	}
 	return nil, knowledge.Errorf(knowledge.TooLarge, "The body is over the limit of %d MiB. Send less: for a file, keep only the columns and sheets that the agent needs.", maxBodyBytes>>20)
+}
+
+// hasBody looks for a first byte, since a proxy may send even an empty body in chunks.
+func hasBody(c echo.Context) bool {
+	body := bufio.NewReader(c.Request().Body)
+	c.Request().Body = io.NopCloser(body)
+	_, err := body.Peek(1)
+	return !errors.Is(err, io.EOF)
 }
 
 // readJSON decodes the body whatever its Content-Type, since curl -d sends a form's.

@@ -197,3 +197,13 @@ func TestAnExportImportsAsItWas(t *testing.T) {
 		equal(t, other.get("/api/knowledge/export").column("articles", field), export.column("articles", field))
 	}
 }
+
+func TestTheRepeatOfAnImportThatChangedNothingUndoesNoLaterEdit(t *testing.T) {
+	me := newSite(t).user("me")
+	path := me.create(object{"title": "a", "content": "same"})
+	query := "filename=a.txt&replace=" + strings.TrimPrefix(path, "/api/knowledge/")
+	me.upload(query, "same", "Idempotency-Key", "may").is(201, `"version":1`)
+	me.call("PUT", path, object{"content": "edited"}).is(200)
+	me.upload(query, "same", "Idempotency-Key", "may").is(201)
+	me.get(path).is(200, "edited")
+}

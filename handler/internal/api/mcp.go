@@ -1,8 +1,11 @@
 package api
 
 import (
+	"bytes"
 	"cmp"
 	"context"
+	"encoding/json"
+	"io"
 	"net/http"
 	"strings"
 
@@ -31,7 +34,7 @@ func (s *Server) newMCP() http.Handler {
 	s.addTool(server, agent.QueryTool, callQueryKnowledge)
 	s.addTool(server, agent.ContextTool, callBuildContext)
 	return mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return server }, &mcp.StreamableHTTPOptions{
-		Stateless: true, JSONResponse: true,
+		Stateless: true, JSONResponse: true, MaxRequestBodyBytes: maxBodyBytes,
 		// Behind the Functions host every connection is from loopback, whatever its Host. The token is the guard.
 		DisableLocalhostProtection: true,
 	})
@@ -39,7 +42,18 @@ func (s *Server) newMCP() http.Handler {
 
 func (s *Server) serveMCP(c echo.Context) error {
 	return advising(func(c echo.Context, advisor *service.Advisor) error {
-		s.mcp.ServeHTTP(privateWriter{c.Response()}, c.Request().WithContext(context.WithValue(c.Request().Context(), advisorKey{}, advisor)))
+		body, err := readBody(c)
+		if err != nil {
+			return err
+		}
+		// A batch would be thousands of calls for one of the rate limit's requests. MCP dropped them in 2025-06-18.
+		if !bytes.HasPrefix(bytes.TrimSpace(body), []byte("{")) || !json.Valid(body) {
+			return invalid("The body is not one JSON-RPC message. Send one JSON object, and no batch.")
+		}
+		request := c.Request().WithContext(context.WithValue(c.Request().Context(), advisorKey{}, advisor))
+		request.Body = io.NopCloser(bytes.NewReader(body))
+		request.Header.Set("Content-Type", "application/json")
+		s.mcp.ServeHTTP(privateWriter{c.Response()}, request)
 		return nil
 	})(s, c)
 }

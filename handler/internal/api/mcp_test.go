@@ -82,3 +82,11 @@ func TestAnMCPClientLearnsHowToSignIn(t *testing.T) {
 	listed := s.user("me").call("POST", "/mcp", `{"jsonrpc":"2.0","id":1,"method":"tools/list"}`, "Content-Type", "application/json", "Accept", "application/json, text/event-stream")
 	equal(t, listed.is(200, "QueryKnowledge").header.Get("Cache-Control"), "private, no-store")
 }
+
+func TestMCPTakesOneMessageAtATime(t *testing.T) {
+	const message = `{"jsonrpc":"2.0","id":1,"method":"tools/list"}`
+	me, accept := newSite(t).user("me"), []string{"Accept", "application/json, text/event-stream"}
+	me.call("POST", "/mcp", message, accept...).is(200, "QueryKnowledge")
+	me.call("POST", "/mcp", "["+message+"]", accept...).is(400, "no batch")
+	me.call("POST", "/mcp", message[:20], accept...).is(400, "invalid_request")
+}

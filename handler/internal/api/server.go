@@ -2,6 +2,8 @@
 package api
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"log/slog"
 	"net/http"
@@ -78,7 +80,9 @@ func (s *Server) observe(next echo.HandlerFunc) echo.HandlerFunc {
 			if err != nil {
 				problem := s.sendError(c, err)
 				attrs = append(attrs, slog.String("code", string(problem.Code)))
-				if statuses[problem.Code] >= http.StatusInternalServerError {
+				if errors.Is(err, context.Canceled) && request.Context().Err() != nil {
+					attrs = append(attrs, slog.String("error", "The client hung up."))
+				} else if statuses[problem.Code] >= http.StatusInternalServerError {
 					level, attrs = slog.LevelError, append(attrs, slog.String("error", problem.Error()))
 				}
 			}

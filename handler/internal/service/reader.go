@@ -25,7 +25,11 @@ func (r *Reader) Limits() knowledge.Limits { return r.service.store.Limits() }
 
 // List returns the library.
 func (r *Reader) List(ctx context.Context) (*knowledge.Library, error) {
-	return r.visible(r.service.store.ReadThoroughly(ctx, r.owner))
+	library, err := r.service.store.ReadThoroughly(ctx, r.owner)
+	if err == nil && r.activeOnly {
+		return library.WithoutInactive(), nil
+	}
+	return library, err
 }
 
 // Export is List for a caller who takes all the text away, which is worth an audit line.
@@ -37,16 +41,9 @@ func (r *Reader) Export(ctx context.Context) (*knowledge.Library, error) {
 
 // Get returns one article.
 func (r *Reader) Get(ctx context.Context, id string) (*knowledge.Article, error) {
-	library, err := r.visible(r.service.store.Read(ctx, r.owner))
+	library, err := r.List(ctx)
 	if err != nil {
 		return nil, err
 	}
 	return library.Find(id)
-}
-
-func (r *Reader) visible(library *knowledge.Library, err error) (*knowledge.Library, error) {
-	if err == nil && r.activeOnly {
-		return library.WithoutInactive(), nil
-	}
-	return library, err
 }

@@ -178,3 +178,30 @@ func TestARepairFinishesADeadWritersWork(t *testing.T) {
 		t.Error("the sweep must remove deleted text and nothing else")
 	}
 }
+
+func TestAnInstanceThatSawNoLibraryDoesNotWriteOverALostIndex(t *testing.T) {
+	w := watch()
+	early := New(w, roomy)
+	wantCode(t, early.Delete(t.Context(), owner, "0badcafe", nil), knowledge.NotFound)
+	save(t, New(w, roomy), "", "old")
+	check(t, w.Delete(t.Context(), blobs{w, owner}.indexName()))
+	_, err := early.Write(t.Context(), owner, saving("", "new"))
+	wantCode(t, err, knowledge.Damaged)
+}
+
+func TestALostIndexIsNoEmptyLibraryToThoseWhoSawItOrSeeItBack(t *testing.T) {
+	s := newScene(t)
+	warm, exclusive := s.cold(), New(s, Options{Exclusive: true})
+	contents(t, warm)
+	whole := s.rewrite(s.at.indexName(), cut)
+	check(t, s.Delete(t.Context(), s.at.indexName()))
+	for range 2 {
+		_, err := warm.Read(t.Context(), owner)
+		wantCode(t, err, knowledge.Damaged)
+	}
+	contents(t, exclusive)
+	must(s.Put(t.Context(), s.at.indexName(), []byte(whole), ""))
+	if library := must(exclusive.ReadThoroughly(t.Context(), owner)); len(library.Articles) != 3 || len(contents(t, warm)) != 3 {
+		t.Errorf("got %+v", library)
+	}
+}

@@ -61,8 +61,21 @@ func (d *desk) held() *snapshot {
 func (d *desk) refresh(ctx context.Context) (*snapshot, error) {
 	held := d.held()
 	current, err := d.load(ctx, held)
+	if err == nil && current.etag == "" && held != nil && held.etag != "" {
+		err = d.checkUnwritten(ctx) // No writer removes an index.
+	}
 	if err == nil && current != held {
 		d.remember(held, current)
+	}
+	return current, err
+}
+
+// refreshThoroughly spends a listing before it believes that there is no index.
+// A new index over a lost one would make every old article litter for the next sweep.
+func (d *desk) refreshThoroughly(ctx context.Context) (*snapshot, error) {
+	current, err := d.refresh(ctx)
+	if err == nil && current.etag == "" {
+		err = d.checkUnwritten(ctx)
 	}
 	return current, err
 }

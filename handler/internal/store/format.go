@@ -18,7 +18,7 @@ const format = 1
 // index is a library's index.json.
 type index struct {
 	Format int `json:"format"`
-	// Epoch changes when a repair rebuilds the index.
+	// Epoch changes when a repair rebuilds the index. It is for operators: readers go by ETag and hash.
 	Epoch    string           `json:"epoch"`
 	Commit   int64            `json:"commit"`
 	Articles map[string]entry `json:"articles"`

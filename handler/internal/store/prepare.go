@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"encoding/hex"
 	"maps"
+	"strings"
 	"time"
 
 	"orgkb/handler/internal/knowledge"
@@ -39,9 +40,10 @@ func (d *desk) prepare(current *snapshot, w Write) (attempt, error) {
 	x := next.index
 	x.Writes[next.writeID] = now.Unix()
 	for _, put := range change.Put {
+		// Copies, since a part of a request would keep all of it in the cache, uncounted.
 		r := record{
-			ID: put.ID, Title: put.Title, Category: put.Category, Content: put.Content, Active: put.Active, Reference: put.Reference,
-			UserID: w.UserID, Version: x.Commit, Created: now, Updated: now,
+			ID: put.ID, Title: strings.Clone(put.Title), Category: knowledge.Category(strings.Clone(string(put.Category))), Content: strings.Clone(put.Content),
+			Active: put.Active, Reference: put.Reference, UserID: w.UserID, Version: x.Commit, Created: now, Updated: now,
 		}
 		if put.ID == "" {
 			r.ID = x.newID()
@@ -62,7 +64,8 @@ func (d *desk) prepare(current *snapshot, w Write) (attempt, error) {
 	}
 	x.Pending.Deleted = change.Delete
 	x.Keys = w.keysAfter(current.index.Keys, next.articles, now)
-	if len(x.Pending.Put)+len(x.Pending.Deleted) == 0 {
+	// A key is kept even so, or its repeat would undo a later edit.
+	if len(x.Pending.Put)+len(x.Pending.Deleted) == 0 && w.Key == (Key{}) {
 		next.index = nil
 	}
 	return next, nil

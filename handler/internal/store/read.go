@@ -43,11 +43,16 @@ func (s *Store) Read(ctx context.Context, owner knowledge.Owner) (*knowledge.Lib
 func (s *Store) ReadThoroughly(ctx context.Context, owner knowledge.Owner) (*knowledge.Library, error) {
 	ctx, cancel := context.WithTimeout(ctx, readTimeout)
 	defer cancel()
-	library, err := s.Read(ctx, owner)
-	if err == nil && len(library.Sizes) == 0 {
-		err = blobs{s.bucket, owner}.checkUnwritten(ctx)
+	if library, err := s.Read(ctx, owner); err != nil || len(library.Sizes) > 0 {
+		return library, err
 	}
-	return library, explain(err, readAdvice)
+	d := s.enter(owner)
+	defer d.leave()
+	current, err := d.refreshThoroughly(ctx)
+	if err != nil {
+		return nil, explain(err, readAdvice)
+	}
+	return current.library, nil
 }
 
 // flight is one read of storage that several requests share.

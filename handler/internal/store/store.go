@@ -20,7 +20,7 @@ import (
 )
 
 const (
-	// Storage trouble is answered within 10 s, counted from a request's arrival.
+	// Storage trouble is answered within 10 s, counted from the call to the store.
 	readTimeout   = 8 * time.Second
 	commitTimeout = 8 * time.Second
 	finishTimeout = 9500 * time.Millisecond

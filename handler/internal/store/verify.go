@@ -60,8 +60,8 @@ func (s *Store) Verify(ctx context.Context, owner knowledge.Owner, repair bool) 
 	report.Articles = len(current.index.Articles)
 	for _, id := range current.library.Damaged {
 		report.Problems = append(report.Problems, fmt.Sprintf(
-			"%s is missing or is not version %d. Restore it, or delete the article. To adopt the blob as it is, remove index.json and run with --repair.",
-			b.articleName(id), current.index.Articles[id].Version))
+			"%s is missing or is not what the index names. Restore it, or delete the article. "+
+				"To adopt the blob as it is, run with --repair, and only then remove index.json and run with --repair again.", b.articleName(id)))
 	}
 	unfinished, err := b.unfinished(ctx, current.index)
 	if err != nil {

@@ -65,7 +65,7 @@ func (s *Store) Preview(ctx context.Context, owner knowledge.Owner, w Write) ([]
 	defer cancel()
 	d := s.enter(owner)
 	defer d.leave()
-	current, err := d.refreshForWrite(ctx)
+	current, err := d.refreshThoroughly(ctx)
 	if err != nil {
 		return nil, explain(err, readAdvice)
 	}
@@ -96,12 +96,13 @@ func (d *desk) commit(ctx context.Context, w Write) (*snapshot, []*knowledge.Art
 	attempts, failedPuts := map[string][]*knowledge.Article{}, 0
 
 	// The put's condition checks what memory holds, so the first attempt can do without a read.
+	// It cannot tell a library that was never written from one that has lost its index.
 	current := d.held()
-	guessing := current.whole() && current.applied.Load()
+	guessing := current.whole() && current.applied.Load() && current.etag != ""
 	for ; ; guessing = false {
 		if !guessing {
 			var err error
-			if current, err = d.refreshForWrite(ctx); err != nil {
+			if current, err = d.refreshThoroughly(ctx); err != nil {
 				return nil, nil, err
 			}
 		}
@@ -148,15 +149,6 @@ func (d *desk) commit(ctx context.Context, w Write) (*snapshot, []*knowledge.Art
 
 // maxFailedPuts ends a write that storage keeps failing, which waiting will not mend.
 const maxFailedPuts = 4
-
-func (d *desk) refreshForWrite(ctx context.Context) (*snapshot, error) {
-	current, err := d.refresh(ctx)
-	if err == nil && current.etag == "" {
-		// A new index over a lost one would make every old article litter for the next sweep.
-		err = d.checkUnwritten(ctx)
-	}
-	return current, err
-}
 
 // backOff waits a random time, so that writers who collided part.
 func backOff(ctx context.Context, attempts int) error {
