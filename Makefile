@@ -1,4 +1,4 @@
-GOLANGCI_LINT := .tools/golangci-lint-v2.15.0
+GOLANGCI_LINT ?= .tools/golangci-lint-v2.12.2
 AZURITE := infra/azurite/node_modules/.package-lock.json
 WEB_TOOLS := handler/web/node_modules/.package-lock.json
 WEB := handler/web/static/built/org-knowledge.js
@@ -45,15 +45,16 @@ test: build $(AZURITE)
 
 # What needs the .NET SDK and the Bicep compiler, which make test does not.
 test-dotnet: $(AZURITE)
-	DOTNET_CLI_TELEMETRY_OPTOUT=1 go test -count=1 -tags dotnet -run '^TestDotnet' ./handler/e2e
+	DOTNET_CLI_TELEMETRY_OPTOUT=1 go test -race -count=1 -tags dotnet -run '^TestDotnet' ./handler/e2e
 
 # Each benchmark does its own repeating, prints its figures, and fails if it misses a target.
 BENCH ?= .
 bench: $(WEB) $(AZURITE) infra/mcp-baseline/node_modules/.package-lock.json
 	go test -p 1 -run '^$$' -bench '$(BENCH)' -benchtime 1x -timeout 30m ./handler/...
 
+# With the build's flags, so that the two share what they compile.
 lint: $(GOLANGCI_LINT) $(WEB_TOOLS)
-	$(GOLANGCI_LINT) run ./handler/...
+	CGO_ENABLED=0 GOFLAGS=-trimpath $(GOLANGCI_LINT) run ./handler/...
 	handler/web/node_modules/.bin/eslint --config handler/web/eslint.config.js --max-warnings 0 .
 	handler/web/node_modules/.bin/vue-tsc --project handler/web
 

@@ -24,6 +24,7 @@ type azure struct {
 	// path has az, and a sleep that only records.
 	path string
 
+	// mu is the test's, but for while a script runs.
 	mu       sync.Mutex
 	commands []string
 	// answers and failures are by a pattern that a command matches.
@@ -70,6 +71,7 @@ func newAzure(t *testing.T) *azure {
 		fmt.Fprint(w, answer)
 	}))
 	t.Cleanup(server.Close)
+	a.mu.Lock()
 	for _, name := range []string{"az", "sleep"} {
 		a.install(name, fmt.Sprintf(standIn, server.URL))
 	}
@@ -83,6 +85,8 @@ func (a *azure) install(name, script string) {
 
 // script runs one of the programs in infra with the stand-ins first on its path.
 func (a *azure) script(settings []string, name string, args ...string) (string, error) {
+	a.mu.Unlock()
+	defer a.mu.Lock()
 	printed, err := command(append(settings, a.pathSetting()), filepath.Join(root, "infra", name), args...).CombinedOutput()
 	return string(printed), err
 }
@@ -91,8 +95,6 @@ func (a *azure) pathSetting() string { return "PATH=" + a.path + ":" + os.Getenv
 
 // ran returns the commands that match the pattern, and forgets all.
 func (a *azure) ran(pattern string) []string {
-	a.mu.Lock()
-	defer a.mu.Unlock()
 	all := a.commands
 	a.commands = nil
 	return slices.DeleteFunc(all, func(line string) bool { return !regexp.MustCompile(pattern).MatchString(line) })

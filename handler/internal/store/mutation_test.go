@@ -30,7 +30,8 @@ func TestTheSimulationCatchesEachRemovedStep(t *testing.T) {
 			mutant, overlay := filepath.Join(dir, m.file), filepath.Join(dir, "overlay.json")
 			check(t, os.WriteFile(mutant, []byte(strings.Replace(source, m.from, m.to, 1)), 0o600))
 			check(t, os.WriteFile(overlay, must(json.Marshal(map[string]any{"Replace": map[string]string{m.file: mutant}})), 0o600))
-			printed, err := exec.Command("go", "test", "-overlay", overlay, "-vet=off", "-timeout=2m", "-run", "^TestSimulation$", ".", "-schedules", "3000").CombinedOutput()
+			// The release build's flags, whose packages are compiled already.
+			printed, err := exec.Command("env", "CGO_ENABLED=0", "go", "test", "-trimpath", "-overlay", overlay, "-vet=off", "-timeout=2m", "-run", "^TestSimulation$", ".", "-schedules", "3000").CombinedOutput()
 			_, verdict, caught := strings.Cut(string(printed), ": seed ")
 			if err == nil || !caught {
 				t.Fatalf("not caught: %v\n%s", err, printed)
