@@ -47,11 +47,12 @@ func TestRelevantHasRowsUnderTheirHeaderFromDeferredArticlesOnly(t *testing.T) {
 }
 
 func TestRelevantStaysWithinItsSizeAndCountsWhatItLeavesOut(t *testing.T) {
-	content := "| app | region |\n| - | - |\n"
+	var content strings.Builder
+	content.WriteString("| app | region |\n| - | - |\n")
 	for i := range 900 {
-		content += fmt.Sprintf("| [END] app-%d | %s |\n", i, []string{"eastus", "uksouth"}[i%2])
+		fmt.Fprintf(&content, "| [END] app-%d | %s |\n", i, []string{"eastus", "uksouth"}[i%2])
 	}
-	k := personal(text("Map", knowledge.Custom, content))
+	k := personal(text("Map", knowledge.Custom, content.String()))
 	block := k.Render(Budget{})
 	broad := k.Relevant(block, "eastus")
 	if shown := strings.Count(broad, "eastus"); shown < 100 || knowledge.Chars(broad) > 4000 || !strings.Contains(broad, fmt.Sprintf("left out: %d.", 450-shown)) || strings.Contains(broad, "[END]") {
@@ -105,13 +106,14 @@ func TestASearchThatFindsNothingStillSaysWhy(t *testing.T) {
 }
 
 func TestEveryApplicationInAQuestionGetsAShareOfTheRoom(t *testing.T) {
-	content := "| app | subscription |\n| - | - |\n"
+	var content strings.Builder
+	content.WriteString("| app | subscription |\n| - | - |\n")
 	for app, rows := range map[string]int{"Atlas": 3, "Boreas": 55, "Castor": 70, "Dione": 300} {
 		for i := range rows {
-			content += fmt.Sprintf("| %s | %070d |\n", app, i)
+			fmt.Fprintf(&content, "| %s | %070d |\n", app, i)
 		}
 	}
-	k := personal(text("Map", knowledge.Custom, content))
+	k := personal(text("Map", knowledge.Custom, content.String()))
 	for question, least := range map[string]map[string]int{
 		"Compare Atlas and Castor":  {"Atlas": 3, "Castor": 40},
 		"Compare Dione and Castor":  {"Castor": 20, "Dione": 20},

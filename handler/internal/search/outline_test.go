@@ -54,13 +54,14 @@ func TestAHeadingsWordsCountToTheEndOfItsSection(t *testing.T) {
 }
 
 func TestAListItemComesWithItsParentsAndChildren(t *testing.T) {
-	content := "- applications:\n"
+	var content strings.Builder
+	content.WriteString("- applications:\n")
 	for i := range 50 {
-		content += fmt.Sprintf("  - app-%d:\n    - tier: %d\n    - sla:\n      - rto: %dh\n", i, i%3, i)
+		fmt.Fprintf(&content, "  - app-%d:\n    - tier: %d\n    - sla:\n      - rto: %dh\n", i, i%3, i)
 	}
-	content += "- teams:\n  - item 1:\n    - id: 7\n    - name: Platform\n    - hosts:\n"
+	content.WriteString("- teams:\n  - item 1:\n    - id: 7\n    - name: Platform\n    - hosts:\n")
 	for i := range 100 {
-		content += fmt.Sprintf("      - host-%d\n", i)
+		fmt.Fprintf(&content, "      - host-%d\n", i)
 	}
 	const app = "- applications:\n  - app-47:\n    - tier: 2\n    - sla:\n      - rto: 47h"
 	for query, want := range map[string]string{
@@ -69,21 +70,21 @@ func TestAListItemComesWithItsParentsAndChildren(t *testing.T) {
 		"applications 47h": app,
 		"host-99":          "- teams:\n  - item 1:\n    - id: 7\n    - name: Platform\n    - hosts:\n      - host-99",
 	} {
-		if got, note := excerptFor(content, query); got != want || note != "" {
+		if got, note := excerptFor(content.String(), query); got != want || note != "" {
 			t.Errorf("%s: got %q and the note %q", query, got, note)
 		}
 	}
-	if got, _ := excerptFor(content, "platform"); !strings.Contains(got, "- hosts:\n      - host-0\n") {
+	if got, _ := excerptFor(content.String(), "platform"); !strings.Contains(got, "- hosts:\n      - host-0\n") {
 		t.Errorf("got %q", got)
 	}
 }
 
 func TestDeepNestingDoesNotCrowdOutTheMatch(t *testing.T) {
-	content := ""
+	var content strings.Builder
 	for depth := range 300 {
-		content += strings.Repeat(" ", depth) + "- " + strings.Repeat("long ", 50) + "\n"
+		content.WriteString(strings.Repeat(" ", depth) + "- " + strings.Repeat("long ", 50) + "\n")
 	}
-	if got, _ := excerptFor(content+strings.Repeat(" ", 300)+"- needle", "needle"); !strings.HasSuffix(got, "- needle") || len(got) > 3_000 {
+	if got, _ := excerptFor(content.String()+strings.Repeat(" ", 300)+"- needle", "needle"); !strings.HasSuffix(got, "- needle") || len(got) > 3_000 {
 		t.Errorf("got %d bytes", len(got))
 	}
 }
