@@ -1,4 +1,4 @@
-import { asMarkdown, button, content, expect, library, mapping, test } from './fixtures.js'
+import { asMarkdown, button, content, expect, hold, library, mapping, test } from './fixtures.js'
 
 test('an article is added from a template, switched off, edited and deleted', async ({ page, api }) => {
   await page.goto('/')
@@ -150,4 +150,15 @@ test('article text runs no script and loads nothing', async ({ page, api, baseUR
   await expect(shown.getByRole('link')).toHaveText(['docs'])
   expect(await page.evaluate(() => window.ran)).toBeUndefined()
   expect(requests.filter((url) => !url.startsWith(baseURL) || url.includes('loaded'))).toEqual([])
+})
+
+test("the organization's library never stands in the place of the personal one", async ({ page }) => {
+  const release = await hold(page, '**/api/knowledge?scope=user')
+  const answered = page.waitForEvent('requestfinished', (request) => request.url().endsWith('scope=org'))
+  await page.goto('/?admin=true')
+  await answered
+  await expect(page.getByText('Loading…')).toBeVisible()
+  await expect(library(page, 'Organization')).toHaveCount(0)
+  release()
+  await expect(library(page, 'Organization')).toBeVisible()
 })

@@ -57,7 +57,8 @@ watch([() => props.apiBase, () => !props.getToken], load, { immediate: true })
         <button @click="panel.dialog = { kind: 'agent' }"><AppIcon name="eye" />What the agent sees</button>
       </div>
       <ProblemNote :problem="search.task.problem" />
-      <div class="libraries">
+      <!-- Not the organization's alone, which would stand where the personal one is about to appear. -->
+      <div v-if="panel.libraries.user || problem" class="libraries">
         <template v-for="scope in scopes" :key="scope">
           <LibrarySection v-if="panel.libraries[scope]" :scope="scope" :library="panel.libraries[scope]" :search="search" />
         </template>
