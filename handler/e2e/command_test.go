@@ -1,6 +1,9 @@
 package e2e
 
 import (
+	"bufio"
+	"errors"
+	"os"
 	"strings"
 	"testing"
 )
@@ -49,4 +52,24 @@ func TestGoInstallAloneGivesTheAPIAndAPageThatSaysHowToBuildTheRest(t *testing.T
 	token := p.call("", "GET", "/dev/token?user=me", nil).body
 	p.create(t, token, "installed")
 	p.call(token, "GET", "/api/context", nil).is(t, 200, "installed")
+}
+
+func TestAzuriteSavesItsBlobsAtCtrlC(t *testing.T) {
+	folder, token := t.TempDir(), tokenFor("me")
+	for _, holds := range []string{`"context":""`, "kept"} {
+		azurite := command(nil, "node", root+"/infra/azurite/azurite.cjs", "--blobPort", "0", "--location", folder)
+		lifeline, printed := must(azurite.StdinPipe()), bufio.NewReader(must(azurite.StdoutPipe()))
+		must(0, azurite.Start())
+		address := ""
+		for address == "" {
+			_, address, _ = strings.Cut(strings.TrimSpace(must(printed.ReadString('\n'))), "listens on ")
+		}
+		p := serve(t, blobStorage(address, "knowledge"))
+		p.call(token, "GET", "/api/context", nil).is(t, 200, holds)
+		p.create(t, token, "kept")
+		p.kill()
+		if err := errors.Join(azurite.Process.Signal(os.Interrupt), lifeline.Close(), azurite.Wait()); err != nil {
+			t.Fatal(err)
+		}
+	}
 }

@@ -15,6 +15,8 @@ fi
 mkdir -p "$data"
 # Azurite saves its data and stops when this descriptor closes.
 exec 3> >(node "$here/azurite.cjs" --blobPort "$port" --location "$data" >&2)
+azurite=$!
+trap 'exec 3>&-; while kill -0 $azurite 2>/dev/null; do sleep 0.1; done' EXIT
 
 for _ in $(seq 300); do
   if listening; then
