@@ -92,7 +92,15 @@ var cellEscapes = strings.NewReplacer("|", `\|`, "\r\n", "<br>", "\n", "<br>", "
 
 // markdown has no padding, which would only use up the character limit.
 func (t *table) markdown() string {
+	// Growing by steps would make four times the text in garbage.
 	var out strings.Builder
+	size := 0
+	for _, row := range t.rows {
+		for _, c := range t.columns {
+			size += len(c.of(row)) + len("|  ")
+		}
+	}
+	out.Grow(size + 2*len(t.rows) + 100*len(t.columns))
 	line := func(cell func(column) string) {
 		for _, c := range t.columns {
 			out.WriteString("| ")
