@@ -1,6 +1,7 @@
 package api
 
 import (
+	"bytes"
 	"cmp"
 	"compress/gzip"
 	"crypto/sha256"
@@ -29,33 +30,54 @@ type Page struct {
 // contentTypes does not ask the machine, whose table may be wrong.
 var contentTypes = map[string]string{".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 
+// asset is a file of the page, hashed and compressed at its first request.
+type asset struct {
+	plain, zipped []byte
+	tag           string
+}
+
+func (s *Server) asset(name string) (asset, error) {
+	if known, ok := s.assets.Load(name); ok {
+		return known.(asset), nil
+	}
+	plain, err := fs.ReadFile(s.Page.Files, name)
+	if err != nil {
+		return asset{}, knowledge.Errorf(knowledge.NotFound, "The page has no such file. If this orgkb was compiled without its page, run `make build`.")
+	}
+	var zipped bytes.Buffer
+	writer := gzip.NewWriter(&zipped)
+	_, _ = writer.Write(plain) // A buffer does not fail.
+	_ = writer.Close()
+	made := asset{plain, zipped.Bytes(), fmt.Sprintf("%.12x", sha256.Sum256(plain))}
+	s.assets.Store(name, made)
+	return made, nil
+}
+
 func (s *Server) pageFile(c echo.Context) error {
 	name := cmp.Or(strings.TrimPrefix(c.Request().URL.Path, "/"), "index.html")
-	data, err := fs.ReadFile(s.Page.Files, name)
+	file, err := s.asset(name)
 	if err != nil {
-		return knowledge.Errorf(knowledge.NotFound, "The page has no such file. If this orgkb was compiled without its page, run `make build`.")
+		return err
 	}
-	header, tag := c.Response().Header(), fmt.Sprintf("%.12x", sha256.Sum256(data))
+	header := c.Response().Header()
 	header.Set("Content-Type", contentTypes[path.Ext(name)]+"; charset=utf-8")
 	header.Set("Content-Security-Policy", s.contentPolicy())
 	header.Set("Referrer-Policy", "no-referrer")
 	header.Set("Vary", "Accept-Encoding")
-	header.Set("ETag", `W/"`+tag+`"`)
+	header.Set("ETag", `W/"`+file.tag+`"`)
 	header.Set("Cache-Control", "no-cache")
 	if strings.HasPrefix(name, "assets/") { // Their names have a hash.
 		header.Set("Cache-Control", "public, max-age=31536000, immutable")
 	}
-	if holds(c.Request(), tag) {
+	if holds(c.Request(), file.tag) {
 		return c.NoContent(http.StatusNotModified)
 	}
-	if !slices.Contains(listHeader(c.Request(), "Accept-Encoding"), "gzip") {
-		_, err = c.Response().Write(data)
-		return err
+	body := file.plain
+	if slices.Contains(listHeader(c.Request(), "Accept-Encoding"), "gzip") {
+		header.Set("Content-Encoding", "gzip")
+		body = file.zipped
 	}
-	header.Set("Content-Encoding", "gzip")
-	zipped := gzip.NewWriter(c.Response())
-	defer zipped.Close()
-	_, err = zipped.Write(data)
+	_, err = c.Response().Write(body)
 	return err
 }
 

@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"runtime/debug"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/labstack/echo/v4"
@@ -33,11 +34,13 @@ type Server struct {
 
 	limiter *limiter
 	mcp     http.Handler
+	// assets has an asset under the name of each file of the page that has been asked for.
+	assets *sync.Map
 }
 
 // Handler returns the API.
 func (s Server) Handler() *echo.Echo {
-	s.limiter, s.mcp = newLimiter(s.RateLimit), s.newMCP()
+	s.limiter, s.mcp, s.assets = newLimiter(s.RateLimit), s.newMCP(), &sync.Map{}
 	e := echo.New()
 	e.Pre(trimSlash)
 	e.Use(s.observe)
