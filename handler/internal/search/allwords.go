@@ -94,7 +94,7 @@ func (x *Index) withMostWords(words []string) (most int, passages []int32) {
 	beyond := x.beyondTitle(words)
 	inTitle := len(words) - len(beyond)
 	// Usually the words that occur at all occur together, which is far quicker to check than to count.
-	beyond = slices.DeleteFunc(beyond, func(word string) bool { return x.suffixes.Lookup([]byte(word), 1) == nil && x.covering(word) == nil })
+	beyond = slices.DeleteFunc(beyond, func(word string) bool { return !x.has(word) && x.covering(word) == nil })
 	if passages = x.withAllWords(beyond); len(passages) > 0 {
 		return inTitle + len(beyond), passages
 	}

@@ -12,11 +12,16 @@ type question struct {
 	text   string
 	tokens []token
 	folded []string
+	// allCapitals says that a capital marks nothing here.
+	allCapitals bool
 }
 
+// breaks keeps a name from running on over a dash or the end of a line.
+var breaks = strings.NewReplacer("—", " - ", "\n", " ; ")
+
 func parseQuestion(text string) question {
-	q := question{text: normalize(strings.NewReplacer("—", " - ", "\n", " ; ").Replace(text))}
-	q.tokens = tokenize(q.text)
+	q := question{text: normalize(breaks.Replace(text))}
+	q.tokens, q.allCapitals = tokenize(q.text), q.text == strings.ToUpper(q.text)
 	q.folded = make([]string, len(q.tokens))
 	for i := range q.tokens {
 		q.folded[i] = foldCase(q.typed(i))
@@ -113,8 +118,7 @@ func (q question) isName(indexes []*Index, start, end int, key string) bool {
 	if !isCommon(q.folded[start]) && !isCommon(key) {
 		return !q.isAmount(start)
 	}
-	// In a question that is all capitals, a capital marks nothing.
-	marked := startsWithCapital(typed) && q.text != strings.ToUpper(q.text)
+	marked := startsWithCapital(typed) && !q.allCapitals
 	if grammar[key] {
 		return marked && typed == strings.ToUpper(typed) && !isIdentifier(typed) // "IT", but not "it" or "Q1".
 	}
@@ -144,11 +148,8 @@ func (q question) longestPhrase(indexes []*Index, start int) (end int) {
 		if i == start && weight == 0 {
 			break
 		}
-		if i > start {
-			phrase := []byte(q.phrase(start, q.wordEnd(i)))
-			if !slices.ContainsFunc(indexes, func(x *Index) bool { return x.suffixes.Lookup(phrase, 1) != nil }) {
-				break
-			}
+		if i > start && !occursIn(indexes, q.phrase(start, q.wordEnd(i))) {
+			break
 		}
 		if weight >= 4 {
 			end = q.wordEnd(i)

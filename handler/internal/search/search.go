@@ -117,7 +117,7 @@ func searchFilter(indexes []*Index, text string, q query, findings []finding) (n
 	if s == nil {
 		note = searchWords(indexes, text, q, findings)
 		// A text that has the very same, such as the tag env=prod, needs no excuse.
-		if slices.ContainsFunc(indexes, func(x *Index) bool { return x.suffixes.Lookup([]byte(q.asFilter), 1) != nil }) {
+		if occursIn(indexes, q.asFilter) {
 			return note
 		}
 		return strings.TrimSpace(notAFilter + " " + note)

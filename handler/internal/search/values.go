@@ -85,11 +85,3 @@ func (x *Index) cellsTakingIn(value string) []posting {
 	}
 	return found
 }
-
-// columnAt returns the key of a cell's column, or "".
-func (x *Index) columnAt(at posting) string {
-	if columns := x.columns[x.passages[at.passage].header]; at.column >= 0 && int(at.column) < len(columns) {
-		return columns[at.column]
-	}
-	return ""
-}

@@ -31,12 +31,13 @@ func foldCase(text string) string {
 	return ownLetters.Replace(cases.Fold().String(text))
 }
 
+// signs go before NFKD, which would make letters of a trade mark sign, and a space of an acute accent typed as an apostrophe.
+var signs = strings.NewReplacer("™", "", "´", "'")
+
 // normalize is fold without the case.
 func normalize(text string) string {
 	if !isASCII(text) {
-		// NFKD would make letters of a trade mark sign, and a space of an acute accent typed as an apostrophe.
-		text = strings.NewReplacer("™", "", "´", "'").Replace(text)
-		text = norm.NFC.String(strings.Map(simplify, norm.NFKD.String(text)))
+		text = norm.NFC.String(strings.Map(simplify, norm.NFKD.String(signs.Replace(text))))
 	}
 	return strings.Join(strings.Fields(text), " ")
 }
