@@ -53,24 +53,11 @@ func (s *Server) serveMCP(c echo.Context) error {
 		request := c.Request().WithContext(context.WithValue(c.Request().Context(), advisorKey{}, advisor))
 		request.Body = io.NopCloser(bytes.NewReader(body))
 		request.Header.Set("Content-Type", "application/json")
-		s.mcp.ServeHTTP(privateWriter{c.Response()}, request)
+		// The SDK would replace the Cache-Control of an authenticated response.
+		c.Response().Before(func() { c.Response().Header().Set("Cache-Control", private) })
+		s.mcp.ServeHTTP(c.Response(), request)
 		return nil
 	})(s, c)
-}
-
-// privateWriter keeps the SDK from replacing the Cache-Control of an authenticated response.
-type privateWriter struct{ *echo.Response }
-
-func (w privateWriter) WriteHeader(status int) {
-	w.Header().Set("Cache-Control", private)
-	w.Response.WriteHeader(status)
-}
-
-func (w privateWriter) Write(data []byte) (int, error) {
-	if !w.Committed {
-		w.WriteHeader(http.StatusOK)
-	}
-	return w.Response.Write(data)
 }
 
 // addTool reports a failure as the tool's result, so that the model can read it and try again.

@@ -34,7 +34,7 @@ func (f *File) readCSV(text string) error {
 	if err != nil {
 		return err
 	}
-	g := grid{file: f, rows: rows, unit: "line"}
+	g := grid{file: f, rows: rows}
 	if err := g.findHeader(); err != nil {
 		return err
 	}

@@ -52,10 +52,10 @@ func (r row) hasValue() bool {
 // grid is a file or sheet in which a table is to be found.
 type grid struct {
 	file *File
-	// sheet is empty, and unit is "line", for a text file.
-	sheet, unit string
-	header      row
-	rows        []row
+	// sheet is empty for a text file.
+	sheet  string
+	header row
+	rows   []row
 }
 
 func (g *grid) place() string {
@@ -67,9 +67,9 @@ func (g *grid) place() string {
 
 func (g *grid) at(line int) string {
 	if g.sheet == "" {
-		return fmt.Sprint(g.unit, " ", line)
+		return fmt.Sprint("line ", line)
 	}
-	return fmt.Sprintf("%s %d of sheet %s", g.unit, line, knowledge.Quote(g.sheet))
+	return fmt.Sprintf("row %d of sheet %s", line, knowledge.Quote(g.sheet))
 }
 
 func (g *grid) noticeRows(lines []int, format string) {

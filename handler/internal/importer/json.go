@@ -18,8 +18,10 @@ func (f *File) readJSON(text string) error {
 	}
 	records, prefix, beside := findRecords(root)
 	if records == nil {
-		if t, err := tableOf([]*node{root}, ""); root.kind == objectNode && err == nil && isFlat(root) && t.isMapping() {
-			return f.addTables(t) // PowerShell writes a list of one without its brackets.
+		if root.kind == objectNode && isFlat(root) {
+			if t, err := tableOf([]*node{root}, ""); err == nil && t.isMapping() {
+				return f.addTables(t) // PowerShell writes a list of one without its brackets.
+			}
 		}
 		if root.isScalar() && trim(root.text) == "" {
 			return badFile("The JSON holds no data. Check the export's filter.")

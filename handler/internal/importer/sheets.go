@@ -47,7 +47,7 @@ func (f *File) readWorkbook(data []byte) error {
 }
 
 func (f *File) gridOf(sheet xlsx.Sheet) *grid {
-	g := &grid{file: f, sheet: sheet.Name, unit: "row"}
+	g := &grid{file: f, sheet: sheet.Name}
 	for _, from := range sheet.Rows {
 		r := row{line: from.Number, lastLine: from.Number, cells: from.Cells, merged: from.Merged}
 		for i, cell := range r.cells {

@@ -44,7 +44,10 @@ func isPerson(c auth.Caller) bool {
 	return c.HasScope(auth.ScopeRead) || c.HasScope(auth.ScopeReadWrite)
 }
 
-func isJob(c auth.Caller) bool { return c.App && c.HasRole(auth.RoleAgent) }
+// isJob takes an application that has both roles for a pipeline, unless it names a user.
+func isJob(call Call) bool {
+	return call.Caller.App && call.Caller.HasRole(auth.RoleAgent) && (call.OnBehalfOf != nil || !isAdmin(call.Caller))
+}
 
 // isAdmin does not go by the role alone, since an ID token carries roles too.
 func isAdmin(c auth.Caller) bool {
@@ -55,7 +58,7 @@ func isAdmin(c auth.Caller) bool {
 func (s *Service) Reader(call Call) (*Reader, error) {
 	caller := call.Caller
 	switch {
-	case isJob(caller) && (call.OnBehalfOf != nil || !isAdmin(caller)):
+	case isJob(call):
 		return nil, forbid("The role %s and X-Knowledge-User are for /api/context, /api/query and /mcp only.", auth.RoleAgent)
 	case call.OnBehalfOf != nil:
 		return nil, forbid("Only an application with the role %s can act for a user. Leave out X-Knowledge-User.", auth.RoleAgent)
@@ -104,7 +107,7 @@ func (s *Service) Writer(call Call) (*Writer, error) {
 // Advisor admits a caller to contexts and queries: of a user and their organization, or of the organization alone.
 func (s *Service) Advisor(call Call) (*Advisor, error) {
 	caller := call.Caller
-	if isJob(caller) && (call.OnBehalfOf != nil || !isAdmin(caller)) {
+	if isJob(call) {
 		owner, err := actedFor(call)
 		return &Advisor{visit: visit{s, caller, owner}}, err
 	}

@@ -28,7 +28,10 @@ type Imported struct {
 
 // Import saves a file's articles in one commit.
 func (w *Writer) Import(ctx context.Context, upload Upload) (Imported, error) {
-	key := store.NewKey(upload.IdempotencyKey, "import", fmt.Sprintf("%x %#v", sha256.Sum256(upload.Data), upload.Options))
+	var key store.Key
+	if upload.IdempotencyKey != "" {
+		key = store.NewKey(upload.IdempotencyKey, "import", fmt.Sprintf("%x %#v", sha256.Sum256(upload.Data), upload.Options))
+	}
 	file, err := w.service.convert(upload)
 	result := Imported{Choices: file.Choices}
 	if err != nil {
