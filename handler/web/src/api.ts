@@ -63,8 +63,6 @@ export interface Found {
   pages: number
 }
 
-export type Api = ReturnType<typeof connect>
-
 export function connect(connection: Connection) {
   const inLibrary = <T>(scope: Scope, method: string, path: string, call: Call = {}) =>
     send<T>(connection, method, `knowledge${path}`, { ...call, query: { ...call.query, scope } })

@@ -47,8 +47,9 @@ export function useEditing(panel: Panel, scope: Scope, library: Library, origina
     const [mine, theirs] = [changes(stored, text), changes(stored, latest)]
     draft.value = { ...draftOf(latest), ...changes(stored, draft.value) }
     base.value = latest
+    Object.assign(text, theirs, mine) // In place, since save() compares it with the draft afterwards.
     // A change to another field is no conflict, and nor is an earlier try of this save whose answer was lost.
-    if (sameText({ ...stored, ...mine, ...theirs }, Object.assign(text, theirs, mine))) return update(latest, text)
+    if (sameText(text, { ...text, ...theirs })) return update(latest, text)
     conflict.value = latest
     return undefined
   }

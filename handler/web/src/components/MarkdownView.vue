@@ -1,12 +1,10 @@
 <script setup lang="ts">
 import { computed, ref, watch } from 'vue'
-import { number } from '../labels'
 import { renderMarkdown } from '../markdown'
+import ShowMore from './ShowMore.vue'
 
 const { text, firstLines = 100 } = defineProps<{ text: string; label: string; firstLines?: number }>()
 
-// Laying out thousands of rows at once would freeze the page.
-const step = 250
 const shown = ref(firstLines)
 watch(() => text, () => (shown.value = firstLines))
 
@@ -18,9 +16,6 @@ const Rendered = (props: { text: string }) => renderMarkdown(props.text)
 <template>
   <div class="markdown" role="group" :aria-label="label" tabindex="0">
     <Rendered :text="rendered" />
-    <p v-if="lines.length > shown" class="more">
-      <button type="button" class="quiet accent" @click="shown += step">Show more</button>
-      <span class="muted">{{ number(shown) }} of {{ number(lines.length) }} lines</span>
-    </p>
+    <ShowMore v-model="shown" :lines="lines.length" />
   </div>
 </template>

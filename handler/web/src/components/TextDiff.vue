@@ -2,12 +2,12 @@
 import { structuredPatch } from 'diff'
 import { computed, ref } from 'vue'
 import type { Draft } from '../api'
-import { categoryName, number } from '../labels'
+import { categoryName } from '../labels'
+import ShowMore, { linesAtOnce } from './ShowMore.vue'
 
 const { from, to } = defineProps<{ from: Draft; to: Draft }>()
 
-const step = 250
-const shown = ref(step)
+const shown = ref(linesAtOnce)
 
 const asText = ({ title, category, content }: Draft) => `Title: ${title}\nCategory: ${categoryName(category)}\n\n${content.replaceAll('\r\n', '\n').trimEnd()}\n`
 const marked = (mark: string, text: string) => text.trimEnd().split('\n').map((line) => mark + line)
@@ -26,9 +26,6 @@ const tags: Record<string, string> = { '+': 'ins', '-': 'del' }
   <div class="diff boxed" role="group" aria-label="Differences" tabindex="0">
     <component :is="tags[line.charAt(0)] ?? 'span'" v-for="(line, i) in lines.slice(0, shown)" :key="i">{{ line.charAt(0) }} {{ line.slice(1) }}</component>
     <p v-if="!lines.length" class="more muted">The texts are the same.</p>
-    <p v-if="lines.length > shown" class="more">
-      <button class="quiet accent" @click="shown += step">Show more</button>
-      <span class="muted">{{ number(shown) }} of {{ number(lines.length) }} lines</span>
-    </p>
+    <ShowMore v-model="shown" :lines="lines.length" />
   </div>
 </template>
